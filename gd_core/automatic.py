@@ -1,0 +1,189 @@
+"""Choose what the caller left open. Theory proposes a plan, and running it decides whether it will do."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .closeness import converged_excess, good_enough_excess, shortfall
+from .options import Schedule, Status
+from .plan import Plan
+from .problem import LeastSquares
+from .rates import opening_rate, quiet_rate, rounded_down, time_needed
+from .rules import Adam, Newton
+from .run import Run
+from .stability import epoch_time, rate_limit, time_to_reach
+from .travel import Progress, part_of
+from .work import most_epochs, require_affordable, run_work
+
+PROMPT_WORK = 800_000  # for one attempt with no promise of getting there
+_GROWTH = 4
+_DIVERGING_STEPS = 100  # enough to show a run leaving
+
+
+@dataclass(frozen=True)
+class Open:
+    """The settings that are ours to choose."""
+
+    rate: bool
+    epochs: bool
+    schedule: bool
+    half_life: bool
+
+
+class Search:
+    def __init__(self, problem: LeastSquares, free: Open, limit: float, progress: Progress | None) -> None:
+        self._problem, self._free, self._limit, self._progress = problem, free, limit, progress
+        self._done = 0.0
+
+    def best_run(self, plan: Plan) -> Run:
+        """The first attempt that is good enough, or else the best of them."""
+        problem, free = self._problem, self._free
+        if free.rate:
+            plan = plan.with_rate(opening_rate(problem, plan))
+        attempts = self._lengthened(plan)
+        if free.rate and plan.batch_size < problem.rows:
+            attempts = self._annealed(plan)
+        elif free.rate and isinstance(plan.rule, Adam) and free.epochs and free.schedule:
+            attempts = self._adam_attempts(plan)
+        runs = []
+        for attempt in attempts:
+            run = self._trimmed(self._run(attempt))
+            if self._is_finished(run):
+                return run
+            if runs and run.status is runs[-1].status is Status.CONVERGED and run.cost >= runs[-1].cost:
+                return runs[-1]  # rounding is all that is left
+            runs.append(run)
+        return min(runs, key=lambda run: run.cost) if free.rate else runs[-1]
+
+    def _run(self, plan: Plan) -> Run:
+        require_affordable(self._problem, plan, self._limit)
+        # The number of attempts is not known, so each takes its share of what is left of the bar.
+        work = run_work(self._problem, plan)
+        begin, self._done = self._done, self._done + (1 - self._done) * 0.9 * work / (work + PROMPT_WORK)
+        return Run(self._problem, plan, part_of(self._progress, begin, self._done))
+
+    def _is_finished(self, run: Run) -> bool:
+        problem = self._problem
+        if run.status is Status.DIVERGED:
+            return not self._free.rate
+        if shortfall(problem, run.theta) <= 1:
+            return True
+        if run.steps_per_epoch > 1 and self._free.rate:
+            noisy = good_enough_excess(problem) > converged_excess(problem)
+            return noisy and bool(problem.excess(run.theta) <= good_enough_excess(problem))
+        return not self._free.rate and run.status is Status.HOVERING
+
+    def _trimmed(self, run: Run) -> Run:
+        """The same run, ended as soon as it has settled."""
+        if not self._free.epochs or run.overflowed:
+            return run
+        gaps = shortfall(self._problem, run.thetas)
+        bound = (
+            max(1, 2 * gaps[-1])
+            if run.status is Status.CONVERGED and gaps[len(gaps) // 2] < 2 * gaps[-1]
+            else 1
+        )
+        # A few frames in a row, so that a swing through the minimum does not count. Adam may leave again.
+        settled = np.convolve(np.append(gaps, [gaps[-1]] * 4) <= bound, np.ones(5), mode="valid") == 5
+        epochs = max(1, -(-int(run.steps[settled.argmax()]) // run.steps_per_epoch))
+        if not settled.any() or epochs >= run.plan.epochs:
+            return run
+        shorter = self._run(replace(run.plan, epochs=epochs))
+        return shorter if shorter.status is Status.CONVERGED else run
+
+    def _most(self, plan: Plan, hoped: float) -> int:
+        """The longest attempt: generous if about `hoped` epochs should get there, prompt if not."""
+        most = most_epochs(self._problem, plan, PROMPT_WORK, self._limit)
+        patient = most_epochs(self._problem, plan, self._limit / 8, self._limit)
+        return max(1, most, min(int(2 * hoped), patient) if hoped <= patient else 0)
+
+    def _lengthened(self, plan: Plan) -> Iterator[Plan]:
+        """The same method for ever more epochs."""
+        if not self._free.epochs:
+            yield plan
+            return
+        problem, steps = self._problem, plan.steps_per_epoch(self._problem.rows)
+        hoped = 1000 / steps
+        limit = rate_limit(problem, plan)
+        if limit is not None and plan.rate >= limit:
+            hoped = _DIVERGING_STEPS
+        elif isinstance(plan.rule, Newton):
+            hoped = 3 if plan.rate == 1 else 30 / plan.rate
+        elif plan.rule.linear:
+            goal = converged_excess(problem) * 1e-6 if steps == 1 else good_enough_excess(problem) / 100
+            time = time_to_reach(problem, np.array(plan.start), goal)
+            hoped = max(hoped / 2, time / plan.rate / epoch_time(problem, plan))
+        most = self._most(plan, hoped if plan.schedule is Schedule.CONSTANT else math.inf)
+        if plan.schedule is Schedule.STEP_DECAY and self._free.rate and self._free.half_life:
+            plan = replace(plan, half_life=max(1, math.ceil(min(hoped, most) / 4)))
+        elif plan.schedule is Schedule.INVERSE_TIME and self._free.rate and self._free.half_life:
+            plan = replace(plan, half_life=max(1, math.ceil(min(hoped, most) / 4)))
+        if plan.schedule is Schedule.STEP_DECAY:  # after 30 halvings nothing moves any more
+            most = min(most, math.ceil(30 * plan.half_life))
+        for epochs in _growing(hoped, most):
+            yield replace(plan, epochs=epochs)
+
+    def _adam_attempts(self, plan: Plan) -> Iterator[Plan]:
+        """At a constant rate Adam ends by circling the minimum. If it does not settle first, let it decay."""
+        most = self._most(plan, math.inf)
+        for epochs in _growing(400, min(most, 1600)):
+            yield replace(plan, epochs=epochs)
+        for epochs in _growing(6400, most):
+            yield replace(plan, epochs=epochs, schedule=Schedule.STEP_DECAY, half_life=max(1, epochs // 12))
+
+    def _annealed(self, plan: Plan) -> Iterator[Plan]:
+        """Mini-batches: cover the distance at the opening rate, then halve it until the jitter is small."""
+        problem, free = self._problem, self._free
+        halvings = max(
+            0, math.ceil(math.log2(plan.rate) - math.log2(rounded_down(quiet_rate(problem, plan))))
+        )
+        if not free.epochs:
+            yield self._fitted(plan, halvings, plan.epochs)
+            return
+        if free.schedule and halvings:
+            plan = replace(plan, schedule=Schedule.STEP_DECAY)
+        spell = 100 / plan.steps_per_epoch(problem.rows)  # the epochs at each rate
+        if plan.rule.linear:
+            spell = max(spell / 2, time_needed(problem, plan) / (1.5 * plan.rate * epoch_time(problem, plan)))
+        spell = math.ceil(min(spell, self._limit))
+        most = self._most(plan, spell * self._spells(plan, halvings))
+        epochs = 0
+        while epochs < most:
+            epochs = spell * self._spells(plan, halvings)
+            epochs = most if epochs > most / 2 and (spell > 1 or epochs > most) else epochs
+            yield self._fitted(plan, halvings, epochs)
+            spell, halvings = spell * _GROWTH, halvings + 1
+
+    def _spells(self, plan: Plan, halvings: int) -> int:
+        """How many spells at the opening rate's pace this schedule needs to get quiet."""
+        if plan.schedule is Schedule.STEP_DECAY or self._free.schedule:
+            return halvings + 1
+        return 1 << min(halvings, 40)
+
+    def _fitted(self, plan: Plan, halvings: int, epochs: int) -> Plan:
+        """The plan that comes down by this many halvings within these epochs."""
+        plan = replace(plan, epochs=epochs)
+        if self._free.schedule:
+            plan = replace(
+                plan, schedule=Schedule.STEP_DECAY if halvings and epochs > 1 else Schedule.CONSTANT
+            )
+        if self._free.half_life and plan.schedule is not Schedule.CONSTANT:
+            spells = halvings + 1 if plan.schedule is Schedule.STEP_DECAY else 1 << min(halvings, 40)
+            plan = replace(plan, half_life=max(1, epochs // spells))
+        # If the schedule cannot come down that far, start lower, but not so low that the run stops short.
+        lowered = min(1, 0.5**halvings / max(float(plan.decay(max(epochs - 1, 0))), 0.5**halvings))
+        if plan.rule.linear:
+            pace = plan.rate * epoch_time(self._problem, plan) * max(epochs, 1) / 2
+            lowered = max(lowered, min(1 / 4, time_needed(self._problem, plan) / pace))
+        return plan.with_rate(rounded_down(plan.rate * lowered))
+
+
+def _growing(first: float, most: int) -> Iterator[int]:
+    """Lengths from about `first` up to `most`, each a few times the last."""
+    epochs = max(1, math.ceil(min(first, most)))
+    while epochs < most / 2:
+        yield epochs
+        epochs *= _GROWTH
+    yield most

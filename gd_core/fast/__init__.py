@@ -1,0 +1,1 @@
+"""Quicker ways to the same numbers as `descent.descend`, for rules that are linear."""

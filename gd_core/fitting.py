@@ -1,0 +1,79 @@
+"""`fit`: check the settings, choose those left open, and run."""
+
+from typing import Any
+
+import numpy as np
+
+from . import inputs
+from .arrays import HUGE, quietly
+from .automatic import Open, Search
+from .errors import Fault, InputError
+from .options import Order, Schedule, Update
+from .plan import DEFAULT_HALF_LIFE, Plan
+from .problem import LeastSquares
+from .rules import RULES, Newton, Plain, Rule
+from .run import Run
+from .travel import Progress
+from .work import WORK_LIMIT, require_affordable
+
+
+@quietly
+def fit(
+    problem: LeastSquares,
+    rule: Rule | str = Plain(),  # noqa: B008 (rules are immutable)
+    epochs: int | None = None,
+    batch_size: int | None = None,
+    order: str = Order.SHUFFLE,
+    seed: int = 0,
+    start: Any = None,
+    update: str = Update.SIMULTANEOUS,
+    schedule: str | None = None,
+    half_life: float | None = None,
+    work_limit: float = WORK_LIMIT,
+    progress: Progress | None = None,
+) -> Run:
+    """Descend on `problem`. What is given is used exactly, and what is None is chosen from the data.
+
+    `start` is θ in the space where descent happens. `progress` is called with the fraction done, and may
+    raise to abandon the run. Divergence is a result; bad input raises `InputError`.
+    """
+    limit = inputs.positive(work_limit, "work_limit")
+    size = problem.rows if batch_size is None else inputs.count(batch_size, "batch_size", 1)
+    plan = Plan(
+        rule=_rule(rule),
+        epochs=1 if epochs is None else inputs.count(epochs, "epochs", 0),
+        batch_size=min(size, problem.rows),
+        order=inputs.option(Order, order, "order"),
+        seed=inputs.count(seed, "seed", 0),
+        start=_start(problem, start),
+        update=inputs.option(Update, update, "update"),
+        schedule=Schedule.CONSTANT if schedule is None else inputs.option(Schedule, schedule, "schedule"),
+        half_life=DEFAULT_HALF_LIFE if half_life is None else inputs.positive(half_life, "half_life"),
+    )
+    if isinstance(plan.rule, Newton):
+        if plan.batch_size < problem.rows:
+            raise InputError(Fault.NEWTON_NEEDS_ALL_ROWS, batch_size=plan.batch_size, rows=problem.rows)
+        if plan.update is Update.SEQUENTIAL:
+            raise InputError(Fault.NEWTON_NEEDS_SIMULTANEOUS)
+    require_affordable(problem, plan, limit)
+    free = Open(plan.rule.rate is None, epochs is None, schedule is None, half_life is None)
+    if free.rate or free.epochs:
+        return Search(problem, free, limit, progress).best_run(plan)
+    return Run(problem, plan, progress)
+
+
+def _rule(rule: Rule | str) -> Rule:
+    if isinstance(rule, Rule):
+        return rule
+    if rule not in RULES:
+        raise InputError(Fault.UNKNOWN_OPTION, name="rule", value=rule, choices=list(RULES))
+    return RULES[rule]()
+
+
+def _start(problem: LeastSquares, start: Any) -> tuple[float, ...]:
+    theta = np.zeros(problem.size) if start is None else inputs.numbers(start, "start").reshape(-1)
+    if len(theta) != problem.size:
+        raise InputError(Fault.START_LENGTH, expected=problem.size, got=len(theta))
+    if not (problem.excess(theta) < HUGE and np.isfinite(theta).all()):
+        raise InputError(Fault.START_NOT_FINITE)
+    return tuple(theta.tolist())

@@ -1,0 +1,184 @@
+"""A least-squares problem: the data, its cost, gradient and curvature, and the exact solution.
+
+`theta` is always in the scaled space where descent happens. A `Model` is in the user's units.
+"""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from . import inputs
+from .arrays import HUGE, Floats, quietly
+from .compression import Compression, row_blocks
+from .errors import Fault, InputError
+from .model import Model, Score, powers
+from .options import Cost, Scale
+from .rank import span_of
+from .scaling import scaling_of
+
+
+class LeastSquares:
+    """Fit y from the columns of X. Float64 arrays are not copied, so leave them unchanged afterwards.
+
+    The rows are read once, into `factor` (R) and `factor_target` (z), a few stand-in rows for which
+    Σe² = ‖Rθ − z‖² + `least_error_sum` at every θ.
+    """
+
+    @quietly
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        scale: str = Scale.STANDARD,
+        intercept: bool = True,
+        cost: str = Cost.HALF_MEAN,
+        degree: int = 1,
+    ) -> None:
+        self.scale = inputs.option(Scale, scale, "scale")
+        self.convention = inputs.option(Cost, cost, "cost")
+        self.degree = inputs.count(degree, "degree", 1)
+        self.intercept = bool(intercept)
+        self.X, self.y = inputs.table(X, y)
+        self.rows = len(self.y)
+        self.size = self.X.shape[1] * self.degree + self.intercept
+        self.weight = self.convention.weight(self.rows)
+        self.summary = Compression(self.X, self.y, self.degree, self.intercept)
+        self.scaling = scaling_of(self.X, self.summary, self.scale, self.degree, self.intercept)
+        self._used = slice(0 if self.intercept else 1, None)  # the part of [1 features] that θ covers
+        self._solve()
+
+    def _solve(self) -> None:
+        summary, used = self.summary, self._used
+        basis = summary.basis[:, used]
+        span = span_of(basis, summary.noise[used])
+        if not len(span.directions):
+            raise InputError(Fault.NOTHING_TO_FIT)
+        self.dependent = tuple(index - self.intercept for index in span.dependent)
+
+        # design = basis @ scaled, and θ = to_theta @ (weights on the basis)
+        spread = np.append(1.0, self.scaling.spread)
+        scaled = summary.from_features.copy()
+        scaled[0, 1:] -= self.scaling.centre
+        scaled /= spread
+        to_theta = summary.to_features * spread[:, None]
+        to_theta[0, 1:] = -scaled[0, 1:] @ to_theta[1:, 1:]
+        to_theta = to_theta[used, used]
+
+        # With an intercept, solve for y less its shift: a large offset then costs no digits.
+        target = summary.target if self.intercept else summary.y
+        parts = span.directions @ target
+        self.least_error_sum = float(np.sum((target - parts @ span.directions) ** 2))
+        weights = np.column_stack([span.inverse @ parts, span.inverse])
+        weights[0, 0] += summary.y_shift * self.intercept
+        self.flat_directions = span.null  # orthonormal columns along which θ changes no prediction
+        if span.dependent:
+            self.flat_directions, triangle = np.linalg.qr(to_theta @ span.null)
+            along = self.flat_directions.T @ to_theta @ weights
+            weights -= span.null @ np.linalg.solve(triangle, along)  # leaves the θ of least norm
+
+        self.factor: Floats = span.directions @ basis @ scaled[used, used]
+        self.factor_target: Floats = span.directions @ summary.y
+        self.factor_inverse: Floats = to_theta @ weights[:, 1:]
+        self.exact_theta: Floats = to_theta @ weights[:, 0]
+        exact = summary.to_features[:, used] @ weights[:, 0]
+        self.exact = Model(exact[0], exact[1:], self.degree)
+        self.best_cost = self.weight * self.least_error_sum / 2
+
+    @quietly
+    def excess(self, theta: Any) -> Any:
+        """Σ(ŷ − ŷ of the exact solution)², for one θ or for any array of them."""
+        errors = np.asarray(theta) @ self.factor.T - self.factor_target
+        return np.einsum("...i,...i->...", errors, errors)
+
+    @quietly
+    def cost(self, theta: Any) -> Any:
+        """The cost on all rows, for one θ or for any array of them."""
+        return self.weight * self.excess(theta) / 2 + self.best_cost
+
+    @quietly
+    def gradient(self, theta: Any) -> Floats:
+        errors: Floats = np.asarray(theta) @ self.factor.T - self.factor_target
+        return self.weight * errors @ self.factor
+
+    @quietly
+    def cost_grid(self, axes: tuple[int, int], values_i: Any, values_j: Any, held_theta: Any) -> Floats:
+        """Costs as two parameters vary and the others are held: one row for each of `values_j`."""
+        held = np.array(held_theta, dtype=np.float64)
+        across, down = np.meshgrid(values_i - held[axes[0]], values_j - held[axes[1]])
+        # A second QR leaves three rows, so that a grid costs the same with any number of features.
+        plane = np.column_stack([self.factor[:, list(axes)], self.factor @ held - self.factor_target])
+        errors = np.stack([across, down, np.ones_like(down)], axis=-1) @ np.linalg.qr(plane, mode="r").T
+        grid: Floats = self.weight * np.sum(errors**2, axis=-1) / 2 + self.best_cost
+        return grid
+
+    @cached_property
+    def hessian(self) -> Floats:
+        return self.weight * self.factor.T @ self.factor
+
+    @cached_property
+    def _principal(self) -> tuple[Floats, Floats]:
+        directions, lengths, _ = np.linalg.svd(self.factor, full_matrices=False)
+        return directions, np.maximum(lengths, lengths[0] * 1e-100)
+
+    @cached_property
+    def curvatures(self) -> Floats:
+        """The Hessian's eigenvalues, largest first, without the zeros that dependent columns add."""
+        return np.maximum(self.weight * self._principal[1] ** 2, 1 / HUGE)
+
+    def excess_by_curvature(self, theta: Floats) -> Floats:
+        """`excess(theta)`, split among the directions of `curvatures`."""
+        return ((self.factor @ theta - self.factor_target) @ self._principal[0]) ** 2
+
+    @property
+    def condition(self) -> float:
+        """The steepest curvature over the gentlest."""
+        return float(self.curvatures[0] / self.curvatures[-1])
+
+    def design(self, rows: Any = slice(None)) -> Floats:
+        """These rows as descent sees them: scaled, after a 1 if there is an intercept."""
+        features = (powers(self.X[rows], self.degree) - self.scaling.centre) / self.scaling.spread
+        return np.column_stack([np.ones(len(features)), features]) if self.intercept else features
+
+    @cached_property
+    def table(self) -> Floats:
+        """[design y] for mini-batches to draw from. It ends in a row of zeros, which pads a short batch."""
+        table = np.zeros((self.rows + 1, self.size + 1))
+        table[:-1, -1] = self.y
+        for block in row_blocks(self.rows, self.size):
+            table[:-1][block, :-1] = self.design(block)
+        return table
+
+    @quietly
+    def unscale(self, thetas: Any) -> Floats:
+        """[intercept, *coefficients] in the user's units, for one θ or for any array of them."""
+        theta = np.asarray(thetas, dtype=np.float64)
+        coefficients = theta[..., int(self.intercept) :] / self.scaling.spread
+        intercept = (theta[..., 0] if self.intercept else 0.0) - coefficients @ self.scaling.centre
+        return np.concatenate([np.asarray(intercept)[..., None], coefficients], axis=-1)
+
+    def model(self, theta: Any) -> Model:
+        values = np.nan_to_num(self.unscale(theta))
+        return Model(values[0], values[1:], self.degree)
+
+    @quietly
+    def score(self, model: Model) -> Score:
+        """How well any model fits the rows. A figure that would overflow stops at the largest float."""
+        blocks = row_blocks(self.rows, self.size)
+        errors = (model.predict(self.X[block]) - self.y[block] for block in blocks)
+        largest = float(np.finfo(np.float64).max)
+        total = float(np.fmin(sum(part @ part for part in errors), largest / 2))
+        rmse, deviation = math.sqrt(total / self.rows), self.summary.y_deviation
+        r2 = max(1 - (rmse / deviation) * (rmse / deviation), -largest) if deviation else None
+        return Score(self.weight * total / 2, rmse, r2)
+
+    def normal_equation(self) -> tuple[Floats, Floats]:
+        """XᵀX and Xᵀy in the user's units. Summed from the rows, so that whole numbers stay whole."""
+        gram, moment = np.zeros((self.size, self.size)), np.zeros(self.size)
+        for block in row_blocks(self.rows, self.size):
+            features = powers(self.X[block], self.degree)
+            rows = np.column_stack([np.ones(len(features)), features])[:, self._used]
+            gram += rows.T @ rows
+            moment += rows.T @ self.y[block]
+        return gram, moment

@@ -1,0 +1,37 @@
+"""Which columns add something new, and which only repeat earlier ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    directions: Floats  # orthonormal rows that span the columns
+    inverse: Floats  # turns a vector's parts along `directions` into weights on the independent columns
+    dependent: list[int]
+    null: Floats  # for each dependent column, the weights that combine the columns to zero
+
+
+def span_of(matrix: Floats, noise: Floats) -> Span:
+    """Gram–Schmidt from left to right. What is left of a column must exceed the rounding that made it."""
+    height, width = matrix.shape
+    directions, inverse = np.zeros((width, height)), np.zeros((width, width))
+    null, dependent, rank = np.zeros((width, width)), [], 0
+    for index, column in enumerate(matrix.T):
+        known = directions[:rank]
+        parts = known @ column
+        rest = column - parts @ known
+        rest -= (known @ rest) @ known  # a second pass removes the rounding of the first
+        weights = -inverse[:, :rank] @ parts
+        weights[index] = 1
+        length = np.hypot.reduce(rest, initial=0.0)
+        if length > np.abs(weights) @ noise:
+            directions[rank], inverse[:, rank] = rest / length, weights / length
+            rank += 1
+        else:
+            null[:, len(dependent)] = weights
+            dependent.append(index)
+    return Span(directions[:rank], inverse[:, :rank], dependent, null[:, : len(dependent)])

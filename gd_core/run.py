@@ -1,0 +1,188 @@
+"""The result of a descent: its kept frames, its history, and any one step on demand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from . import inputs
+from .arrays import HUGE, Floats, Ints, quietly
+from .batches import each_batch, epoch_order, stretches
+from .closeness import converged_excess
+from .descent import take_step
+from .errors import Fault, InputError
+from .frames import MOST_EPOCHS, MOST_FRAMES, between, kept, merged
+from .options import Status
+from .plan import Plan
+from .problem import LeastSquares
+from .rules import Newton
+from .status import status_of
+from .travel import Progress, Route
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """One entry for each kept epoch that was completed."""
+
+    epochs: Ints  # from 0
+    thetas: Floats  # at the epoch's end
+    costs: Floats
+    error_sums: Floats  # Σe², each e taken just before its own update
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One update, with all that is needed to check it by hand."""
+
+    number: int  # from 1
+    epoch: int  # from 0
+    rows: Ints | None  # None: all of them
+    rate: float  # as scheduled
+    before: Floats
+    gradient: Floats  # the one that the rule used
+    full_gradient: Floats  # on all rows, at `before`
+    direction: Floats | None  # H⁺g, for Newton
+    after: Floats
+    state_before: dict[str, Floats]  # by the names in `rule.memory`
+    state_after: dict[str, Floats]
+
+
+class Run:
+    """A plan, carried out. Its arrays are read-only."""
+
+    @quietly
+    def __init__(self, problem: LeastSquares, plan: Plan, progress: Progress | None = None) -> None:
+        self.problem, self.plan = problem, plan
+        self.steps_per_epoch = plan.steps_per_epoch(problem.rows)
+        self._route = Route(problem, plan, progress)
+        self.last_step = planned = plan.epochs * self.steps_per_epoch
+        excess = self._record()
+        self._route.silence()
+        while not (excess <= HUGE).all():  # overflow: spread the frames again, over the steps before it
+            self.last_step = self._last_step_like(int(np.argmin(excess <= HUGE)) - 1, HUGE, below=True)
+            excess = self._record()
+
+        frames = np.searchsorted(self._stops, self.steps)
+        self._excess: Floats = excess[frames]
+        self.thetas: Floats = self._states[frames, 0]
+        self.costs: Floats = problem.weight * self._excess / 2 + problem.best_cost
+        for array in (self.steps, self.thetas, self.costs):
+            array.flags.writeable = False
+        self.theta: Floats = self.thetas[-1]
+        self.cost = float(self.costs[-1])
+        self.model = problem.model(self.theta)
+        self.overflowed = self.last_step < planned
+        self.status = (
+            Status.DIVERGED
+            if self.overflowed
+            else status_of(problem, plan, self._route, self.steps, self._excess)
+        )
+
+    def __repr__(self) -> str:
+        return f"<Run {self.status} after {self.last_step} steps: {self.model}>"
+
+    def _record(self) -> Floats:
+        """Find the states at the frames, and around each kept epoch. Returns their `problem.excess`."""
+        self.steps = kept(self.last_step, MOST_FRAMES)
+        self._epoch_ends = (
+            kept(self.last_step // self.steps_per_epoch, MOST_EPOCHS)[1:] * self.steps_per_epoch
+        )
+        if self._route.doubles:  # any state is cheap to come back for
+            self._stops, self._states = self.steps, self._route.states_at(self.steps)
+        else:
+            self._stops = merged(self.steps, self._epoch_ends - self.steps_per_epoch, self._epoch_ends)
+            self._states, self._error_sums = self._route.walk(self._stops)
+        return np.asarray(self.problem.excess(self._states[:, 0]))
+
+    def _states_at(self, steps: Ints) -> Floats:
+        """Replay from the nearest kept state."""
+        nearest = int(np.searchsorted(self._stops, steps[0], side="right")) - 1
+        return self._route.states_at(steps, int(self._stops[nearest]), self._states[nearest])
+
+    def _last_step_like(self, stop: int, bound: float, below: bool) -> int:
+        """The last step between this stop and the next whose excess is on the same side of `bound`."""
+        first, last = int(self._stops[stop]), int(self._stops[stop + 1])
+        while last - first > 1:
+            steps = between(first, last)
+            alike = (self.problem.excess(self._states_at(steps)[:, 0]) <= bound) == below
+            alike[0], alike[-1] = True, False
+            index = np.flatnonzero(alike)[-1]
+            first, last = int(steps[index]), int(steps[index + 1])
+        return first
+
+    @cached_property
+    def converged_step(self) -> int | None:
+        """The first step from which the run stays converged."""
+        if self.status is not Status.CONVERGED:
+            return None
+        bound = converged_excess(self.problem)
+        outside = np.flatnonzero(self.problem.excess(self._states[:, 0]) > bound)
+        return self._last_step_like(int(outside[-1]), bound, below=False) + 1 if len(outside) else 0
+
+    @cached_property
+    @quietly
+    def history(self) -> History:
+        ends = self._epoch_ends
+        begins = ends - self.steps_per_epoch
+        if not len(ends):
+            thetas, sums = self.thetas[:0], np.empty(0)
+        elif self._route.doubles:
+            thetas = self._route.states_at(ends)[:, 0]
+            sums = self._route.epoch.error_sums(self._route.states_at(begins))
+        else:
+            firsts, lasts = np.searchsorted(self._stops, [begins, ends])
+            thetas = self._states[lasts, 0]
+            sums = np.array(
+                [self._error_sums[a + 1 : b + 1].sum() for a, b in zip(firsts, lasts, strict=True)]
+            )
+        return History(begins // self.steps_per_epoch, thetas, self.problem.cost(thetas), np.fmin(sums, HUGE))
+
+    def first_epochs(self, count: int) -> tuple[Floats, Floats]:
+        """θ and the cost at the end of each of the first `count` epochs, or of as many as there were."""
+        count = min(inputs.count(count, "count", 0), self.last_step // self.steps_per_epoch)
+        thetas = self._states_at(np.arange(count + 1) * self.steps_per_epoch)[1:, 0]
+        return thetas, self.problem.cost(thetas)
+
+    @quietly
+    def step(self, number: int) -> Step:
+        """Replay one step, whether or not it was kept."""
+        if not (1 <= number <= self.last_step and number == int(number)):
+            raise InputError(Fault.NO_SUCH_STEP, step=number, last_step=self.last_step)
+        problem, plan, number = self.problem, self.plan, int(number)
+        before = self._states_at(np.array([number - 1]))[0]
+        stretch = next(stretches(problem, plan, number - 1, number, 1))
+        batch, rate = next(each_batch(problem, plan, stretch)), float(stretch.rates[0])
+        after, _, used = take_step(plan, tuple(before), batch, rate, number)
+        full_gradient, newton = problem.gradient(before[0]), isinstance(plan.rule, Newton)
+        return Step(
+            number=number,
+            epoch=(number - 1) // self.steps_per_epoch,
+            rows=None if self.steps_per_epoch == 1 else self.batch_rows(number),
+            rate=rate,
+            before=before[0],
+            gradient=full_gradient if newton else np.asarray(used),
+            full_gradient=full_gradient,
+            direction=used if newton else None,
+            after=after[0],
+            state_before=dict(zip(plan.rule.memory, before[1:], strict=True)),
+            state_after=dict(zip(plan.rule.memory, after[1:], strict=True)),
+        )
+
+    def batch_rows(self, step: int, most: int | None = None) -> Ints:
+        """The rows that a step saw, or the first `most` of them. Step 0 saw none."""
+        return self.batches_rows([step], most)[0]
+
+    def batches_rows(self, steps: Sequence[int] | Ints, most: int | None = None) -> list[Ints]:
+        """`batch_rows` for many steps. Steps in increasing order share their epoch's shuffle."""
+        size, batches = self.plan.batch_size, []
+        shown = size if most is None else min(most, size)
+        ordered, order = None, np.arange(0)
+        for step in map(int, steps):
+            if not 0 <= step <= self.last_step:
+                raise InputError(Fault.NO_SUCH_STEP, step=step, last_step=self.last_step)
+            epoch, batch = divmod(step - 1, self.steps_per_epoch)
+            if step and (ordered is None or (epoch != ordered and self.plan.shuffles(self.problem.rows))):
+                ordered, order = epoch, epoch_order(self.plan, self.problem.rows, epoch)
+            batches.append(order[batch * size :][: shown if step else 0].copy())
+        return batches

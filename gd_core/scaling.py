@@ -1,0 +1,34 @@
+"""Feature scaling: descent sees (feature − centre) / spread."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats
+from .compression import Compression, row_blocks
+from .model import powers
+from .options import Scale
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    centre: Floats
+    spread: Floats
+
+
+def scaling_of(X: Floats, summary: Compression, scale: Scale, degree: int, intercept: bool) -> Scaling:
+    rows, features = len(X), len(summary.means)
+    centre, spread = summary.means, summary.deviations
+    if scale is Scale.NONE:
+        centre, spread = np.zeros(features), np.ones(features)
+    elif scale is Scale.STANDARD_SAMPLE:
+        spread = spread * math.sqrt(rows / max(rows - 1, 1))
+    elif scale is Scale.MINMAX:
+        centre, highest = np.full(features, np.inf), np.full(features, -np.inf)
+        for block in row_blocks(rows, features):
+            values = np.ascontiguousarray(powers(X[block], degree).T)
+            centre, highest = np.minimum(centre, values.min(axis=1)), np.maximum(highest, values.max(axis=1))
+        spread = highest - centre
+    # Centring with no intercept would change the model, and a constant has no spread to divide by.
+    return Scaling(centre if intercept else np.zeros(features), np.where(summary.constant, 1.0, spread))

@@ -1,0 +1,50 @@
+"""What theory says about a rate: how large it may be, and how far it gets in a given time."""
+
+import numpy as np
+
+from .arrays import Floats, quietly
+from .frames import kept
+from .options import Update
+from .plan import Plan
+from .problem import LeastSquares
+from .rules import Newton, Plain, Rule
+
+
+def rate_limit(problem: LeastSquares, plan: Plan) -> float | None:
+    """The rate below which this method converges and above which it diverges, if it has one."""
+    if plan.batch_size < problem.rows:
+        return None
+    if isinstance(plan.rule, Newton):
+        return 2.0
+    if plan.update is Update.SEQUENTIAL:  # successive over-relaxation, with ω = rate·Hⱼⱼ
+        return 2 / float(problem.hessian.diagonal().max()) if isinstance(plan.rule, Plain) else None
+    return 2 * (1 + plan.rule.beta) / float(problem.curvatures[0]) if plan.rule.linear else None
+
+
+def stride(rule: Rule) -> float:
+    """How many times its rate a linear rule moves per unit of a steady gradient."""
+    return 1 / (1 - rule.beta)
+
+
+def epoch_time(problem: LeastSquares, plan: Plan) -> float:
+    """The time that one epoch at rate 1 covers, when small steps are seen as a flow dθ/dt = −gradient."""
+    steps = plan.steps_per_epoch(problem.rows) if problem.convention.averaged else 1
+    return steps * stride(plan.rule)
+
+
+def elapsed_time(problem: LeastSquares, plan: Plan) -> float:
+    """The time that the whole plan covers in that flow."""
+    epochs = kept(plan.epochs, 600)
+    return plan.rate * epoch_time(problem, plan) * float(np.diff(epochs) @ plan.decay(epochs[:-1]))
+
+
+@quietly
+def flow_excess(problem: LeastSquares, theta: Floats, time: Floats | float) -> Floats:
+    """`problem.excess` after flowing from θ: what descent would leave if it had no noise."""
+    return np.exp(-2 * np.multiply.outer(time, problem.curvatures)) @ problem.excess_by_curvature(theta)
+
+
+def time_to_reach(problem: LeastSquares, theta: Floats, excess: float) -> float:
+    """How long the flow from θ takes to bring `problem.excess` this low, to within a few percent."""
+    times = np.geomspace(0.1 / problem.curvatures[0], 1000 / problem.curvatures[-1], 1000)
+    return float(times[min(np.count_nonzero(flow_excess(problem, theta, times) > excess), len(times) - 1)])
