@@ -1,0 +1,74 @@
+"""Moves between numpy, Python and Arrow.
+
+Arrow's own `array`, `scalar` and `to_numpy` import pandas, which takes longer than reading most
+files. These helpers go through buffers instead.
+"""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Cells: TypeAlias = pa.ChunkedArray  # of strings, with "" for an empty cell and never null
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+def _from_buffers(offsets: NDArray[np.int32], data: bytes) -> Cells:
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.chunked_array([pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)])
+
+
+def cells_of(texts: Sequence[str]) -> Cells:
+    encoded = [text.encode(errors="replace") for text in texts]
+    return _from_buffers(np.cumsum([0, *map(len, encoded)], dtype=np.int32), b"".join(encoded))
+
+
+def empty_cells(count: int) -> Cells:
+    return _from_buffers(np.zeros(count + 1, np.int32), b"")
+
+
+def joined(parts: Sequence[Cells]) -> Cells:
+    return pa.chunked_array([chunk for part in parts for chunk in part.chunks], pa.string())
+
+
+def to_numpy(values: pa.ChunkedArray) -> NDArray[Any]:
+    """A writable copy of numbers that have no nulls."""
+    chunks = values.chunks or [pa.nulls(0, values.type)]
+    return np.concatenate([np.from_dlpack(chunk) for chunk in chunks])
+
+
+def to_mask(flags: pa.ChunkedArray) -> Mask:
+    return to_numpy(pc.cast(flags, pa.uint8())).view(np.bool_)
+
+
+def matches(cells: Cells, pattern: str) -> Mask:
+    """Where an RE2 pattern is found. RE2 takes linear time on any cell."""
+    return to_mask(pc.match_substring_regex(cells, pattern))
+
+
+def contains(cells: Cells, text: str) -> bool:
+    return bool(pc.any(pc.match_substring(cells, text)).as_py())
+
+
+def take(cells: Cells, rows: Indices) -> Cells:
+    if len(rows) and (np.diff(rows) == 1).all():
+        return cells.slice(rows[0], len(rows))
+    buffer = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
+    return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer]))
+
+
+def distinct(cells: Cells) -> tuple[Cells, Indices]:
+    """The different texts, and which of them each cell holds."""
+    encoded = cells.combine_chunks().dictionary_encode()
+    return pa.chunked_array([encoded.dictionary]), to_numpy(pa.chunked_array([encoded.indices]))
+
+
+def spread_sample(cells: Cells, pieces: int = 8, length: int = 128) -> Cells:
+    """A few runs of cells from top to bottom; all of a short column."""
+    stride = max(length, len(cells) // pieces)
+    return joined([cells.slice(start, length) for start in range(0, len(cells), stride)])

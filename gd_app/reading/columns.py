@@ -1,0 +1,152 @@
+"""Cells to columns of numbers, dates or text."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+import numpy as np
+
+from gd_app.messages import Message
+from gd_app.reading.arrays import (
+    Cells,
+    Floats,
+    Indices,
+    distinct,
+    empty_cells,
+    joined,
+    matches,
+    spread_sample,
+    take,
+)
+from gd_app.reading.dates import parse_dates
+from gd_app.reading.numbers import SIGNS, Evidence, decimal_evidence, parse_numbers
+from gd_app.reading.options import ReadOptions
+from gd_app.reading.quoting import brief, listed
+from gd_app.reading.shapes import DATE, NO_TEXT, NUMBER, TEXT, looks
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    DATE = "date"
+    TEXT = "text"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    # Numbers, seconds since 1970, or places in `levels`. NaN where a cell cannot be used.
+    values: Floats = field(repr=False)
+    lines: Indices = field(repr=False)
+    levels: Cells | None = field(default=None, repr=False)
+    cells: Cells | None = field(default=None, repr=False)  # kept only to quote the ones that cannot be used
+    spelling: str | None = None  # the decimal mark, or the order of day and month
+    doubt: str | None = None  # a cell that reads two ways, which matters only if the column is used
+    notes: tuple[Message, ...] = ()  # for the verdict, if the column is used
+    unnamed: bool = False  # its cell in the header is blank
+    row_names: bool = False
+
+    def spread_over(self, rows: Indices, lines: Indices) -> "Column":
+        """The column with its values in new places. Row -1 is a gap."""
+        rows = rows % (len(self.values) + 1)
+        cells = None if self.cells is None else take(joined([self.cells, empty_cells(1)]), rows)
+        return replace(self, values=np.append(self.values, np.nan)[rows], cells=cells, lines=lines)
+
+
+def text_column(name: str, cells: Cells, lines: Indices, gaps: str = NO_TEXT) -> Column:
+    levels, which = distinct(cells)
+    values = np.where(matches(levels, gaps)[which], np.nan, which)
+    return Column(name, Kind.TEXT, values, lines, levels, cells if np.isnan(values).any() else None)
+
+
+def read_columns(
+    cells: Sequence[Cells], lines: Indices, separator: str | None, options: ReadOptions
+) -> list[Column]:
+    """Columns with no names yet. Those that do not show their decimal mark follow the ones that do."""
+    kinds = [_kind(column) for column in cells]
+    evidence = [
+        Evidence(options.decimal) if options.decimal or kind is not Kind.NUMBER else decimal_evidence(column)
+        for column, kind in zip(cells, kinds, strict=True)
+    ]
+    votes = Counter(found.decimal for found in evidence if found.decimal)
+    usual = next(iter(votes)) if len(votes) == 1 else None
+    columns = []
+    for texts, kind, found in zip(cells, kinds, evidence, strict=True):
+        if kind is Kind.TEXT:
+            columns.append(text_column("", texts, lines))
+            continue
+        if kind is Kind.DATE:
+            dates = parse_dates(texts, options.dates)
+            column = Column("", kind, dates.seconds, lines, spelling=dates.order, doubt=dates.doubt)
+        else:
+            column = _number_column(texts, lines, found, usual, separator)
+        columns.append(replace(column, cells=texts) if np.isnan(column.values).any() else column)
+    return columns
+
+
+def _kind(cells: Cells) -> Kind:
+    """What at least half of the filled cells are."""
+    for part in (spread_sample(cells), cells):
+        counts = Counter(looks(part).tolist())
+        if counts[NUMBER] or counts[DATE] or counts[TEXT]:
+            votes = {Kind.NUMBER: counts[NUMBER], Kind.DATE: counts[DATE], Kind.TEXT: counts[TEXT]}
+            return max(votes, key=votes.__getitem__)
+    return Kind.TEXT
+
+
+def _number_column(
+    cells: Cells, lines: Indices, found: Evidence, usual: str | None, separator: str | None
+) -> Column:
+    decimal, doubt, notes = found.decimal or (usual if found.doubt else None), None, []
+    if found.doubt and not decimal:
+        # Files with decimal commas use semicolons, and dollars and pounds go with decimal points.
+        has_comma = "," in found.doubt and not re.search("[$£¥]", found.doubt)
+        decimal = "comma" if has_comma and separator == "semicolon" else "point"
+        if has_comma and separator not in ("comma", "semicolon"):
+            doubt = found.doubt
+        elif has_comma or (separator == "semicolon" and "." in found.doubt):
+            notes.append(
+                Message(
+                    "“{cell}” was read as {value:g}. If that is wrong, set “decimal” to point or comma.",
+                    cell=brief(found.doubt),
+                    value=parse_numbers(
+                        take(cells, np.flatnonzero(matches(cells, "^" + re.escape(found.doubt) + "$"))[:1]),
+                        decimal,
+                    )[0],
+                )
+            )
+    values = parse_numbers(cells, decimal or "point")
+    return Column("", Kind.NUMBER, values, lines, spelling=decimal, doubt=doubt, notes=tuple(notes))
+
+
+def describe(columns: Sequence[Column], cells: Sequence[Cells]) -> list[Message]:
+    """Receipt lines on how values are spelled."""
+    receipt = []
+    spellings = {column.spelling for column in columns if column.kind is Kind.NUMBER} - {None}
+    if len(spellings) > 1:
+        commas = [column.name for column in columns if column.spelling == "comma"]
+        receipt.append(
+            Message(
+                "The decimal mark is a comma in {columns}, and a point elsewhere.", columns=listed(commas)
+            )
+        )
+    elif spellings == {"comma"}:
+        receipt.append(Message("The decimal mark is a comma."))
+    else:
+        receipt.append(Message("The decimal mark is a point."))
+    for column, texts in zip(columns, cells, strict=True):
+        name = brief(column.name)
+        if (
+            column.kind is Kind.NUMBER
+            and matches(spread_sample(texts), rf"\d.*(?:{SIGNS})|(?:{SIGNS}).*\d").any()
+        ):
+            receipt.append(
+                Message("Currency and percent signs in “{column}” were left off: 12% is 12.", column=name)
+            )
+        elif column.spelling == "day-first":
+            receipt.append(Message("Dates in “{column}” have the day before the month.", column=name))
+        elif column.spelling == "month-first":
+            receipt.append(Message("Dates in “{column}” have the month before the day.", column=name))
+    return receipt

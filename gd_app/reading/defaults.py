@@ -1,0 +1,91 @@
+"""The target and the features when the user has named none."""
+
+import re
+
+import numpy as np
+
+from gd_app.messages import Message, Refusal
+from gd_app.reading.arrays import Mask
+from gd_app.reading.columns import Column, Kind
+from gd_app.reading.quoting import brief, listed
+from gd_app.reading.table import Table
+
+_ROW_NUMBER_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|index|idx|no|nr)\.?|#|n°|№|num(ber)?|obs(ervation)?|row[\W_]?(id|names?|num(ber)?)?"
+    r"|s/?no?|serial|unnamed: \d+|\.\.\.1|序号|编号|行号|索引)|.*[a-z]I[dD]"
+)
+
+
+def default_target(table: Table, features: list[Column]) -> tuple[Column, bool]:
+    """The target, and whether it is a guess."""
+    if table.paired:
+        return table.columns[-1], False
+    for name in ("y", "target") if table.headed else ():
+        called = [column for column in table.columns if column.name.lower() == name]
+        if called:
+            return max(called, key=lambda column: column.name == name), False
+    numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
+    if not numeric:
+        raise Refusal(
+            "No column holds numbers: {columns}. Use a table with a column of numbers, or set “separator” or “decimal”.",
+            columns=listed([column.name for column in table.columns]),
+        )
+    free = [column for column in numeric if column not in features]
+    return (free or numeric)[-1], len(table.columns) > 2
+
+
+def default_features(table: Table, target: Column, usable: Mask, *, intercept: bool) -> list[Column]:
+    others = [column for column in table.columns if column is not target and not column.row_names]
+    varied = [column for column in others if not is_constant(column, usable)]
+    numeric = [column for column in (varied if intercept else others) if column.kind is Kind.NUMBER]
+    measured = [column for column in numeric if not numbers_rows(column)]
+    if any(column in varied for column in measured):
+        return measured
+    stand_in = [column for column in varied if column.kind is Kind.DATE] or [
+        column for column in numeric if column not in measured
+    ]
+    if stand_in or measured:
+        return measured + stand_in[:1]
+    if len(table.columns) == 1:
+        raise Refusal(
+            "There is only one column, “{column}”. Add a column or a second file for x, or set “separator” "
+            "if its commas are not decimal marks.",
+            column=brief(target.name),
+        )
+    raise Refusal(
+        "No column of numbers that vary is left to predict “{target}” from. Set “features” to any of: {columns}.",
+        target=brief(target.name),
+        columns=listed([column.name for column in table.columns if column is not target]),
+    )
+
+
+def why_left_out(column: Column, usable: Mask) -> Message:
+    """Why the defaults pass over a column."""
+    if np.isnan(column.values).all():
+        return Message("It has no values.")
+    if column.row_names:
+        return Message("It holds the names of the rows.")
+    if column.kind is Kind.TEXT:
+        return Message("It holds text. Pick it as a feature to use its levels.")
+    if is_constant(column, usable):
+        return Message("It has the same value in every row.")
+    if column.kind is Kind.DATE:
+        return Message("It holds dates. Pick it as a feature to use it as a count of days.")
+    return Message("It only numbers the rows.")
+
+
+def is_constant(column: Column, usable: Mask) -> bool:
+    lowest = np.fmin.reduce(column.values, where=usable, initial=np.inf)
+    return not ((column.values > lowest) & usable).any()
+
+
+def numbers_rows(column: Column) -> bool:
+    """Whether a column counts up by one, under a blank name or one like "id"."""
+    if column.row_names:
+        return True
+    if not (column.unnamed or _ROW_NUMBER_NAME.fullmatch(column.name)):
+        return False
+    rows = np.flatnonzero(~np.isnan(column.values))
+    counts = column.values[rows]
+    # A row without a number may have been counted or passed over.
+    return bool(((counts[1:] == counts[:-1] + 1) | (counts[1:] == counts[:-1] + np.diff(rows))).all())

@@ -1,0 +1,110 @@
+"""Numbers as people write them. Arrow converts the digits, correctly rounded."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gd_app.reading.arrays import Cells, Floats, contains, joined, matches, spread_sample, take, to_numpy
+
+_GAP = r"[ \x{a0}\x{2009}\x{202f}]"
+_MINUS = "-−–"
+_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr|zł|Kč|元)"
+SIGNS = rf"{_CURRENCY}|[%％]"
+_FULL_WIDTH = "[０-９．－＋％]"
+
+
+def _pattern(group: str, fraction: str) -> str:
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:(?:{group}|['’]|{_GAP})\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
+    digits = rf"(?:(?:{whole})(?:{fraction})?|{fraction})(?:[eEdD][{_MINUS}+]?\d+)?"
+    sign, before, after = rf"[{_MINUS}+]?", rf"(?:{_CURRENCY}{_GAP}*)?", rf"(?:{_GAP}*(?:{SIGNS}))?"
+    amount = rf"{before}{digits}{after}"
+    # A loss can also be written (12), 12- or $-12.
+    return rf"^(?:{sign}{amount}|{before}{sign}{digits}|{amount}-|{before}\({amount}\){after})$"
+
+
+# "3504." is a number, and "3504," is not.
+_NUMBER = {
+    "point": _pattern(",", r"\.\d+") + rf"|^[{_MINUS}+]?\d+\.(?:[eEdD][-+]?\d+)?$",
+    "comma": _pattern(r"\.", r",\d+"),
+}
+ANY_NUMBER = "|".join([*_NUMBER.values(), rf"^[-－]?[\d０-９.．]*[０-９][\d０-９.．]*$"])
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a column says about its decimal mark."""
+
+    decimal: str | None = None
+    doubt: str | None = None  # when it does not say: a cell like 1,234 that reads both ways
+
+
+def decimal_evidence(cells: Cells) -> Evidence:
+    found = Evidence()
+    for part in (spread_sample(cells), cells):
+        if not (contains(part, ".") or contains(part, ",")):
+            continue
+        point, comma = (matches(part, _NUMBER[decimal]) for decimal in ("point", "comma"))
+        if (point != comma).any():
+            return Evidence("point" if point.sum() >= comma.sum() else "comma")
+        both = point & matches(part, "[.,]")
+        if both.any():
+            found = Evidence(doubt=part[both.argmax()].as_py())
+    return found
+
+
+def parse_numbers(cells: Cells, decimal: str) -> Floats:
+    """NaN where a cell is not a finite number."""
+    # Chunk by chunk, so that one untidy cell slows only its neighbours.
+    parts = [_parse_chunk(pa.chunked_array([chunk]), decimal) for chunk in cells.chunks]
+    values = np.concatenate([np.empty(0), *parts])
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def _cast(cells: Cells) -> Floats:
+    return to_numpy(pc.cast(cells, pa.float64()))
+
+
+def _parse_chunk(cells: Cells, decimal: str) -> Floats:
+    try:
+        if decimal == "point":
+            return _cast(cells)
+        if not contains(cells, "."):
+            return _cast(pc.replace_substring(cells, ",", "."))
+    except pa.ArrowInvalid:
+        pass
+    values = _parse_untidy(cells, decimal)
+    rest = np.flatnonzero(np.isnan(values))
+    if len(rest):
+        # Among decimal commas, 1.5 can mean only one thing. The reverse is not safe: 1,50 may be 1,500 cut short.
+        values[rest] = _parse_untidy(_half_width(take(cells, rest)), "point")
+    return values
+
+
+def _half_width(cells: Cells) -> Cells:
+    if not matches(cells, _FULL_WIDTH).any():
+        return cells
+    # Normalising would also turn 10² into 102.
+    return pc.utf8_normalize(pc.replace_substring_regex(cells, r"\p{No}", "?"), "NFKC")
+
+
+def _parse_untidy(cells: Cells, decimal: str) -> Floats:
+    values = np.full(len(cells), np.nan)
+    rows = np.flatnonzero(matches(cells, _NUMBER[decimal]))
+    cells = joined([take(cells, rows)])
+    negative = matches(cells, rf"^\D*[{_MINUS}(]|-$")
+    digits = pc.replace_substring(cells, "," if decimal == "point" else ".", "")
+    if decimal == "comma":
+        digits = pc.replace_substring(digits, ",", ".")
+    digits = pc.utf8_trim(digits, f"{_MINUS}+()$€£¥% ")
+    if matches(digits, r"[^-+\d.eE]|^[^\d.]|[^\d.]$").any():
+        for pattern, replacement in (
+            (rf"^[^\d.]+|\D+$|['’]|{_GAP}", ""),
+            ("[dD]", "e"),
+            (f"[{_MINUS}]", "-"),
+        ):
+            digits = pc.replace_substring_regex(digits, pattern, replacement)
+    values[rows] = np.where(negative, -1, 1) * _cast(digits)
+    return values

@@ -1,0 +1,101 @@
+"""What cells and rows look like. A row's shape has a letter a cell: "tnn" is a name and two numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gd_app.reading.arrays import Cells, cells_of, matches
+from gd_app.reading.dates import ANY_DATE
+from gd_app.reading.grid import Grid
+from gd_app.reading.numbers import ANY_NUMBER
+
+NUMBER, DATE, TEXT, MISSING, EMPTY = "ndt?_"
+VALUES = NUMBER + DATE
+
+_SHEET_ERROR = r"#(?:n/a|nv|[a-z/0]+[!?]|###+)"
+# "None" and "-" can be real levels of a text column, so they are gaps only among numbers.
+NO_TEXT = rf"(?i)^(?:|n/?a|nan|null|<na>|\?|{_SHEET_ERROR})$"
+_NO_VALUE = rf"{NO_TEXT}|^(?:[-–—.*/]+|n\.[ad]\.?|none|nil|nat|missing|[-+]?(?:nan|inf|infinity|∞)|无|缺失)$"
+# A row that opens with one of these is a remark, unless `is_remark` finds data in it.
+REMARK_START = r"^(?:[#%]|//|```|[-=_:+]{3})"
+_REMARK = re.compile(r"([#%]+|//)(\s|$)|```")
+_RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
+_SAMPLE_CELLS = 50_000
+
+
+@dataclass(frozen=True)
+class Row:
+    index: int  # in the grid
+    cells: list[str]
+    shape: str
+    remark: bool  # a comment, a ruled line or a code fence
+
+    @property
+    def has_values(self) -> bool:
+        return any(letter in self.shape for letter in VALUES)
+
+    def at(self, columns: Iterable[int]) -> str:
+        """The shape of some of the cells."""
+        return "".join(self.shape[column : column + 1] or EMPTY for column in columns)
+
+
+def looks(cells: Cells) -> NDArray[np.str_]:
+    patterns = {EMPTY: "^$", NUMBER: ANY_NUMBER, DATE: ANY_DATE, MISSING: _NO_VALUE}
+    return np.select([matches(cells, pattern) for pattern in patterns.values()], list(patterns), TEXT)
+
+
+def shapes_of(rows: Sequence[Sequence[str]]) -> list[str]:
+    letters = "".join(looks(cells_of([cell for row in rows for cell in row])).tolist())
+    return [letters[end - len(row) : end] for row, end in zip(rows, accumulate(map(len, rows)), strict=True)]
+
+
+def sample_rows(grid: Grid, start: int, stop: int) -> list[Row]:
+    """The rows in a range that are not blank."""
+    texts = grid.texts(start, stop)
+    return [
+        Row(index, cells, shape, is_remark(cells, shape))
+        for index, (cells, shape) in enumerate(zip(texts, shapes_of(texts), strict=True), start)
+        if cells
+    ]
+
+
+def sample_length(grid: Grid, most: int) -> int:
+    """How many rows Python can look at without a wait."""
+    return min(most, max(10, _SAMPLE_CELLS // int(grid.widths.mean() + 1)))
+
+
+def is_remark(cells: Sequence[str], shape: str) -> bool:
+    if _RULE.fullmatch("".join(cells)[:200]):
+        return True
+    if not re.match(r"[#%]|//|```", cells[0]) or shape[0] == MISSING:
+        return False
+    # "#7,1.5,4.1" is a row with a label in front.
+    return bool(_REMARK.match(cells[0])) or NUMBER not in shape[1:]
+
+
+def usual_shape(rows: Iterable[Row]) -> str:
+    """The shape that holds the most values, with its gaps filled in from rows like it."""
+    counts = Counter(row.shape for row in rows if row.has_values and not row.remark)
+
+    def weight(shape: str) -> float:
+        values = sum(map(shape.count, VALUES))
+        # Squared, so that one long line of prose cannot outweigh a few short rows.
+        return counts[shape] ** 2 * values / len(shape.replace(EMPTY, "")) * min(values, 2)
+
+    best = max(reversed(counts), key=weight, default="")
+    alike = [shape for shape, _ in counts.most_common() if len(shape) == len(best)]
+    return "".join(
+        next((shape[at] for shape in alike if shape[at] in VALUES), letter)
+        if letter in MISSING + EMPTY
+        else letter
+        for at, letter in enumerate(best)
+    )
+
+
+def value_columns(shape: str) -> list[int]:
+    return [column for column, letter in enumerate(shape) if letter in VALUES]

@@ -1,0 +1,157 @@
+"""A workbook's sheets as grids. Calamine reads them; this module first makes sure that they are of sane size."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from xml.etree import ElementTree
+
+import numpy as np
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from gd_app import limits
+from gd_app.messages import Refusal
+from gd_app.reading.arrays import cells_of
+from gd_app.reading.grid import Block, Grid, check_size
+from gd_app.reading.options import Source, find_name
+from gd_app.reading.quoting import brief, listed
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# A sheet's XML is a few times the size of the same table as text.
+_UNPACKED_FACTOR = 2
+_FILLED_CELL = re.compile(
+    rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>"""
+)
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ElementTree.ParseError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
+
+
+def is_workbook(source: Source) -> bool:
+    return source.data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def sheet_names(source: Source) -> tuple[str, ...]:
+    """Empty for text, and for a workbook that cannot be opened."""
+    try:
+        return Workbook(source).names if is_workbook(source) else ()
+    except Refusal:
+        return ()
+
+
+class Workbook:
+    def __init__(self, source: Source) -> None:
+        self.file = source.label
+        with self._refusing_damage():
+            self._archive = zipfile.ZipFile(BytesIO(source.data)) if source.data.startswith(_ZIP) else None
+            self._members = self._check_archive(self._archive) if self._archive else {}
+            self._book = CalamineWorkbook.from_filelike(BytesIO(source.data))
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.names = tuple(sheet.name for sheet in sheets)
+        self._visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+    def choices(self, wanted: str | None) -> list[str]:
+        """The sheets to try, in order."""
+        if not wanted:
+            return self._visible or list(self.names)
+        index = find_name(wanted, self.names)
+        if index is None:
+            raise Refusal(
+                "“{file}” has no sheet “{sheet}”. Set “sheet” to one of: {sheets}.",
+                file=self.file,
+                sheet=brief(wanted),
+                sheets=listed(self.names),
+            )
+        return [self.names[index]]
+
+    def grid(self, name: str) -> Grid:
+        with self._refusing_damage():
+            if self._archive:
+                self._check_extent(name, *_extent(self._archive.read(self._members[name])))
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            self._check_extent(name, sheet.height, sheet.width)
+            rows = sheet.to_python() or [[""]]
+        check_size(self.file, columns=sheet.width)
+        columns = [cells_of(list(map(_as_text, column))) for column in zip(*rows, strict=True)]
+        indices = np.arange(len(rows))
+        return Grid([Block(indices, columns)], indices + 1 + (sheet.start or (0, 0))[0])
+
+    @contextmanager
+    def _refusing_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except _DAMAGE:
+            raise Refusal(
+                "“{file}” is not an Excel workbook, or is damaged or locked. Save the table as xlsx or CSV.",
+                file=self.file,
+            ) from None
+
+    def _check_archive(self, archive: zipfile.ZipFile) -> dict[str, str]:
+        """Refuse a zip bomb, and return the member that holds each sheet."""
+        limit = _UNPACKED_FACTOR * limits.MAX_FILE_MB
+        if sum(member.file_size for member in archive.infolist()) > limit * 2**20:
+            raise Refusal(
+                "“{file}” unpacks to more than the limit of {limit:,} MB. Save the sheet as CSV.",
+                file=self.file,
+                limit=limit,
+            )
+        # A member that is longer than it claims fails its checksum.
+        if archive.testzip():
+            raise zipfile.BadZipFile
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        targets = {
+            link.get("Id"): link.get("Target", "").removeprefix("/").removeprefix("xl/") for link in links
+        }
+        return {
+            sheet.attrib["name"]: f"xl/{targets[value]}"
+            for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+            for key, value in sheet.attrib.items()
+            if key.endswith("}id") and value
+        }
+
+    def _check_extent(self, name: str, rows: int, columns: int) -> None:
+        if rows * columns > limits.MAX_SHEET_CELLS:
+            raise Refusal(
+                "Sheet “{sheet}” spans {rows:,} rows by {columns:,} columns, past the limit of {limit:,} cells. "
+                "Delete any stray cell far from the table, or save the table as CSV.",
+                sheet=brief(name),
+                rows=rows,
+                columns=columns,
+                limit=limits.MAX_SHEET_CELLS,
+            )
+
+
+def _extent(xml: bytes, piece: int = 1 << 22) -> tuple[int, int]:
+    """The last row and column in use, from the cells themselves: Calamine allocates all that they span."""
+    last_row = last_column = 0
+    for start in range(0, len(xml), piece):
+        # Pieces overlap, so that no tag is cut in both.
+        if found := _FILLED_CELL.findall(
+            xml, start, start + 2 * piece if piece < 1024 else start + piece + 1024
+        ):
+            letters, digits = zip(*found, strict=True)
+            last_row = max(last_row, *map(int, set(digits)))
+            last_column = max(last_column, *map(_column_number, set(letters)))
+    return last_row, last_column
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+
+
+def _as_text(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value).strip()
+    # The shortest text that reads back as the same float. A fourth decimal keeps 1.234 from being taken for 1234.
+    text = repr(value).removesuffix(".0")
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text

@@ -1,0 +1,135 @@
+"""Text to a grid, by Arrow's CSV parser, keeping rows of every length and their line numbers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from gd_app import limits
+from gd_app.messages import Refusal
+from gd_app.reading.arrays import Cells, Indices, matches, to_numpy
+from gd_app.reading.grid import Block, Grid, check_size
+from gd_app.reading.options import SEPARATORS
+
+# Two more ways to split that the reader finds by itself: at gaps wider than one space, and not at all.
+ALIGNED, UNSPLIT = "aligned", "unsplit"
+_UNIT_SEPARATOR = "\x1f"
+_PIECE = 1 << 20
+
+
+def split(file: str, data: bytes, separator: str, width: int = 1) -> Grid:
+    """`width` is the likeliest number of cells in a row. Rows of other widths take a second pass."""
+    data, delimiter = _with_one_byte_delimiter(data, separator)
+    odd_rows: dict[int, list[int]] = defaultdict(list)
+    odd_texts: dict[int, list[str]] = defaultdict(list)
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        odd_rows[row.actual_columns].append(row.number - 1)
+        odd_texts[row.actual_columns].append(row.text)
+        return "skip"
+
+    try:
+        columns = _parse(data, delimiter, width, set_aside)
+        check_size(file, columns=max([width, *odd_rows]))
+        blocks = [
+            Block(np.array(rows), _parse("\n".join(odd_texts[odd]).encode(), delimiter, odd))
+            for odd, rows in odd_rows.items()
+        ]
+    except pa.ArrowInvalid:
+        raise Refusal(
+            "“{file}” has a quotation mark that is never closed. Close it or remove it.", file=file
+        ) from None
+    regular = np.ones(len(columns[0]) + sum(map(len, odd_rows.values())), np.bool_)
+    for block in blocks:
+        regular[block.rows] = False
+    blocks.insert(0, Block(np.flatnonzero(regular), columns))
+
+    lines = np.arange(1, len(regular) + 1)
+    quoted = b'"' in data
+    if quoted and data.count(b"\n") + (not data.endswith(b"\n")) > len(lines):
+        breaks = _line_breaks(blocks, len(lines))
+        lines += np.cumsum(breaks) - breaks
+    for block in blocks:
+        for index, column in enumerate(block.columns):
+            block.columns[index] = pc.utf8_trim(column, " \t\x00\x1a\xa0\u200b\u3000\ufeff")
+    return Grid(blocks, lines, separator, quoted_first=quoted and data.count(b'\n"', 0, _PIECE) > 1)
+
+
+def check_quotes(file: str, grid: Grid, width: int) -> None:
+    """Refuse a stray quotation mark that has swallowed rows into one cell."""
+    gap = re.escape(SEPARATORS.get(grid.separator or "", _UNIT_SEPARATOR))
+    for block in grid.blocks:
+        for column in block.columns:
+            swallowed = matches(column, r"\n")
+            if swallowed.any():
+                swallowed &= to_numpy(pc.count_substring_regex(column, gap)) >= width - 1
+                swallowed &= matches(column, rf"(^|\n|{gap}) ?-?\d[\d.,]*(\n|{gap}|$)")
+            if swallowed.any():
+                raise Refusal(
+                    "Line {line} of “{file}” opens a quotation mark that runs over the rows below. "
+                    "Close it or remove it.",
+                    line=int(grid.lines[block.rows[swallowed.argmax()]]),
+                    file=file,
+                )
+
+
+def _parse(
+    data: bytes, delimiter: str, width: int, set_aside: Callable[[csv.InvalidRow], str] | None = None
+) -> list[Cells]:
+    names = [str(index) for index in range(width)]
+    table = csv.read_csv(
+        pa.py_buffer(data or b"\n"),
+        # Only a single thread knows the number of a row that it sets aside.
+        csv.ReadOptions(
+            column_names=names, use_threads=False, block_size=4 * max(_PIECE, limits.MAX_LINE_LENGTH)
+        ),
+        csv.ParseOptions(
+            delimiter=delimiter,
+            newlines_in_values=b'"' in data,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    return list(table.columns)
+
+
+def _line_breaks(blocks: list[Block], rows: int) -> Indices:
+    breaks = np.zeros(rows, np.int64)
+    for block in blocks:
+        for column in block.columns:
+            breaks[block.rows] += to_numpy(pc.count_substring(column, "\n"))
+    return breaks
+
+
+def _with_one_byte_delimiter(data: bytes, separator: str) -> tuple[bytes, str]:
+    if separator == UNSPLIT:
+        return data, _UNIT_SEPARATOR
+    if separator == ALIGNED:
+        return re.sub(rb"(?m)^\t", b"", re.sub(rb"[ \t]{2,}", b"\t", data)), "\t"
+    if separator == "spaces":
+        return _squeeze_spaces(data if data.isascii() else data.replace("\u3000".encode(), b" ")), " "
+    delimiter = SEPARATORS[separator]
+    if separator == "fullwidth-comma":
+        # People who type one kind of comma slip into the other.
+        data, delimiter = data.replace(delimiter.encode(), b","), ","
+    if b'"' in data and b' "' in data:
+        # Arrow takes a quotation mark as one only straight after the delimiter.
+        data = re.sub(re.escape(delimiter).encode() + rb' +"', delimiter.encode() + b'"', data)
+    return data, delimiter
+
+
+def _squeeze_spaces(data: bytes) -> bytes:
+    """One space between cells, and none at the start of a line."""
+    pieces = []
+    for start in range(0, len(data), _PIECE):
+        before = data[start - 1 : start] or b"\n"
+        codes = np.frombuffer((before + data[start : start + _PIECE]).replace(b"\t", b" "), np.uint8)
+        space = codes == ord(" ")
+        spare = space[1:] & (space[:-1] | (codes[:-1] == ord("\n")))
+        pieces.append(codes[1:][~spare].tobytes())
+    return b"".join(pieces)
