@@ -48,7 +48,7 @@ class Compression:
     """
 
     def __init__(self, X: Floats, y: Floats, degree: int, intercept: bool) -> None:
-        self._degree, self._intercept = degree, intercept
+        self.X, self.y, self.degree, self.intercept = X, y, degree, intercept
         self._shift, self.y_shift = _middle(X), float(_middle(y))
         self._width = 1 + X.shape[1] * degree
         triangle = triangle_of(self._block(X[rows], y[rows]) for rows in row_blocks(len(y), self._width + 1))
@@ -60,8 +60,10 @@ class Compression:
         self.from_features = self._binomials(self._shift)  # [1 features] = [1 basis] @ from_features
         self.to_features = self._binomials(-self._shift)
         self.features = self.basis @ self.from_features
-        self.y = self.target + self.y_shift * self.basis[:, 0]
-        self._require_squarable(column_norms(self.features)[1:], float(column_norms(self.y)), 1)
+        self.unshifted_target = self.target + self.y_shift * self.basis[:, 0]
+        self._require_squarable(
+            column_norms(self.features)[1:], float(column_norms(self.unshifted_target)), 1
+        )
 
         # The first row of the triangle lies along the ones, so it holds the means; the rest is the spread.
         root = math.sqrt(len(y))
@@ -75,11 +77,11 @@ class Compression:
         block = np.empty((self._width + 1, len(y)))
         block[0] = 1
         np.subtract(y, self.y_shift, out=block[-1])
-        degree, first = self._degree, block[1 : -1 : self._degree]
+        degree, first = self.degree, block[1 : -1 : self.degree]
         first[:] = X.T
-        if self._intercept:
+        if self.intercept:
             first -= self._shift[:, None]
-        shifted = first if self._intercept else first - self._shift[:, None]
+        shifted = first if self.intercept else first - self._shift[:, None]
         for power in range(1, degree):
             np.multiply(block[power:-1:degree][: len(first)], shifted, out=block[power + 1 : -1 : degree])
         return block.T
@@ -87,9 +89,9 @@ class Compression:
     def _binomials(self, shift: Floats) -> Floats:
         """The binomial theorem as a matrix: (u + shift)^j in powers of u."""
         matrix = np.eye(self._width)
-        before = np.arange(len(shift)) * self._degree
-        lowest = 0 if self._intercept else 1
-        for j in range(1, self._degree + 1):
+        before = np.arange(len(shift)) * self.degree
+        lowest = 0 if self.intercept else 1
+        for j in range(1, self.degree + 1):
             for i in range(lowest, j):
                 matrix[before + i if i else 0, before + j] = math.comb(j - lowest, j - i) * shift ** (j - i)
         return matrix
@@ -98,10 +100,10 @@ class Compression:
         """How far rounding alone may have moved each basis column: in the QR, and in the data as given."""
         norms = column_norms(self.basis)
         noise = 1000 * _EPS * norms
-        if self._intercept:
+        if self.intercept:
             lower_power = norms[:-1].copy()
-            lower_power[:: self._degree] = norms[0]
-            noise[1:] += 8 * _EPS * np.repeat(np.abs(self._shift), self._degree) * lower_power
+            lower_power[:: self.degree] = norms[0]
+            noise[1:] += 8 * _EPS * np.repeat(np.abs(self._shift), self.degree) * lower_power
         return noise
 
     def _require_squarable(self, features: Floats, y: float, rows: int) -> None:
@@ -113,5 +115,5 @@ class Compression:
         ):
             if bad.any():
                 first = int(bad.argmax())
-                column = first // self._degree if first < len(features) else None
-                raise InputError(fault, column=column, degree=self._degree)
+                column = first // self.degree if first < len(features) else None
+                raise InputError(fault, column=column, degree=self.degree)

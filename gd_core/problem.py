@@ -36,16 +36,25 @@ class LeastSquares:
         cost: str = Cost.HALF_MEAN,
         degree: int = 1,
     ) -> None:
-        self.scale = inputs.option(Scale, scale, "scale")
-        self.convention = inputs.option(Cost, cost, "cost")
-        self.degree = inputs.count(degree, "degree", 1)
-        self.intercept = bool(intercept)
-        self.X, self.y = inputs.table(X, y)
+        scale, cost = inputs.option(Scale, scale, "scale"), inputs.option(Cost, cost, "cost")
+        columns, target = inputs.table(X, y)
+        summary = Compression(columns, target, inputs.count(degree, "degree", 1), bool(intercept))
+        self._pose(summary, scale, cost)
+
+    @quietly
+    def restated(self, scale: Scale, cost: Cost) -> "LeastSquares":
+        """The same data under another scaling and cost, without factoring the rows again."""
+        other = object.__new__(LeastSquares)
+        other._pose(self.summary, scale, cost)
+        return other
+
+    def _pose(self, summary: Compression, scale: Scale, cost: Cost) -> None:
+        self.summary, self.scale, self.convention = summary, scale, cost
+        self.X, self.y, self.degree, self.intercept = summary.X, summary.y, summary.degree, summary.intercept
         self.rows = len(self.y)
         self.size = self.X.shape[1] * self.degree + self.intercept
-        self.weight = self.convention.weight(self.rows)
-        self.summary = Compression(self.X, self.y, self.degree, self.intercept)
-        self.scaling = scaling_of(self.X, self.summary, self.scale, self.degree, self.intercept)
+        self.weight = cost.weight(self.rows)
+        self.scaling = scaling_of(summary, scale)
         self._used = slice(0 if self.intercept else 1, None)  # the part of [1 features] that θ covers
         self._solve()
 
@@ -67,7 +76,7 @@ class LeastSquares:
         to_theta = to_theta[used, used]
 
         # With an intercept, solve for y less its shift: a large offset then costs no digits.
-        target = summary.target if self.intercept else summary.y
+        target = summary.target if self.intercept else summary.unshifted_target
         parts = span.directions @ target
         self.least_error_sum = float(np.sum((target - parts @ span.directions) ** 2))
         weights = np.column_stack([span.inverse @ parts, span.inverse])
@@ -79,7 +88,7 @@ class LeastSquares:
             weights -= span.null @ np.linalg.solve(triangle, along)  # leaves the θ of least norm
 
         self.factor: Floats = span.directions @ basis @ scaled[used, used]
-        self.factor_target: Floats = span.directions @ summary.y
+        self.factor_target: Floats = span.directions @ summary.unshifted_target
         self.factor_inverse: Floats = to_theta @ weights[:, 1:]
         self.exact_theta: Floats = to_theta @ weights[:, 0]
         exact = summary.to_features[:, used] @ weights[:, 0]

@@ -17,8 +17,8 @@ class Scaling:
     spread: Floats
 
 
-def scaling_of(X: Floats, summary: Compression, scale: Scale, degree: int, intercept: bool) -> Scaling:
-    rows, features = len(X), len(summary.means)
+def scaling_of(summary: Compression, scale: Scale) -> Scaling:
+    rows, features = len(summary.X), len(summary.means)
     centre, spread = summary.means, summary.deviations
     if scale is Scale.NONE:
         centre, spread = np.zeros(features), np.ones(features)
@@ -27,8 +27,10 @@ def scaling_of(X: Floats, summary: Compression, scale: Scale, degree: int, inter
     elif scale is Scale.MINMAX:
         centre, highest = np.full(features, np.inf), np.full(features, -np.inf)
         for block in row_blocks(rows, features):
-            values = np.ascontiguousarray(powers(X[block], degree).T)
+            values = np.ascontiguousarray(powers(summary.X[block], summary.degree).T)
             centre, highest = np.minimum(centre, values.min(axis=1)), np.maximum(highest, values.max(axis=1))
         spread = highest - centre
     # Centring with no intercept would change the model, and a constant has no spread to divide by.
-    return Scaling(centre if intercept else np.zeros(features), np.where(summary.constant, 1.0, spread))
+    return Scaling(
+        centre if summary.intercept else np.zeros(features), np.where(summary.constant, 1.0, spread)
+    )

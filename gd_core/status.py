@@ -3,7 +3,7 @@
 import numpy as np
 
 from .arrays import Floats, Ints, quietly
-from .closeness import converged_excess
+from .closeness import converged_excess, good_enough_excess
 from .fast.repeats import repeats
 from .options import Status
 from .plan import Plan
@@ -44,16 +44,22 @@ def status_of(problem: LeastSquares, plan: Plan, route: Route, steps: Ints, exce
         # Hovering is when noise, and not distance still to go, makes up most of what is left.
         to_go = flow_excess(problem, np.array(plan.start), elapsed_time(problem, plan))
         descending = whole or to_go > 0.25 * float(np.mean(latest)) or now > excess[0] + 10 * before
+    elif plan.last_rate < plan.rate and not whole and now <= good_enough_excess(problem):
+        descending = False  # only its jitter is shrinking, with the rate
     else:
         descending = _is_falling(np.concatenate([earlier, latest]), before, now)
     return Status.UNFINISHED if descending else Status.HOVERING
 
 
+def far_excess(problem: LeastSquares, start: float) -> float:
+    """A `problem.excess` that is further out than `start` by more than jitter explains."""
+    return start + 3 * problem.least_error_sum
+
+
 def _is_far_and_staying_so(
     problem: LeastSquares, start: float, before: float, now: float, last: float
 ) -> bool:
-    """Further out than at the start by more than jitter explains, and not on the way back."""
-    far = start + 3 * problem.least_error_sum
+    far = far_excess(problem, start)
     return min(now, last) > far and (now > 1.5 * before or (now > 10 * far and now > 0.1 * before))
 
 

@@ -28,6 +28,12 @@ def part_of(progress: Progress | None, begin: float, end: float) -> Callable[[fl
     return tick
 
 
+def stretch_length(problem: LeastSquares, plan: Plan, step_work: float) -> int:
+    """The steps to take at a time: few enough to report progress often, and to keep their rows in cache."""
+    cells = batch_height(problem, plan) * (problem.size + 1)
+    return max(1, min(int(_STRETCH_WORK / step_work), _STRETCH_CELLS // cells))
+
+
 class Route:
     """The states of one plan on one problem. After an overflow they are nan, inf or beyond HUGE."""
 
@@ -59,8 +65,7 @@ class Route:
         states, error_sums = np.full((len(stops), *state.shape), np.nan), np.zeros(len(stops))
         states[stops == begin] = state
         walker, step_work = best_walker(problem, plan, end - begin)
-        cells = batch_height(problem, plan) * (problem.size + 1)
-        length = max(1, min(int(_STRETCH_WORK / step_work), _STRETCH_CELLS // cells))
+        length = stretch_length(problem, plan, step_work)
         unseen = problem.least_error_sum if plan.batch_size == problem.rows else 0.0  # R leaves it out
         for stretch in stretches(problem, plan, begin, end, length):
             walked, errors = walker(problem, plan, tuple(state), stretch)

@@ -55,7 +55,7 @@ def _lanes_work(problem: LeastSquares, plan: Plan, steps: int) -> float:
     return 0.001 * passes * problem.size * (slots * problem.size + 1) + calls + 150 / steps
 
 
-def _drawing_work(problem: LeastSquares, plan: Plan) -> float:
+def drawing_work(problem: LeastSquares, plan: Plan) -> float:
     """Ordering and fetching one step's rows."""
     if plan.batch_size == problem.rows:
         return 0
@@ -69,7 +69,7 @@ def best_walker(problem: LeastSquares, plan: Plan, steps: int) -> tuple[Walker, 
     if plan.rule.linear and steps:
         ways.append((descend_in_lanes, 1.7 * _lanes_work(problem, plan, min(steps, 100_000))))
     walker, work = min(ways, key=lambda way: way[1])
-    return walker, work + _drawing_work(problem, plan)
+    return walker, work + drawing_work(problem, plan)
 
 
 def doubling_work(problem: LeastSquares, plan: Plan) -> float:
@@ -77,9 +77,7 @@ def doubling_work(problem: LeastSquares, plan: Plan) -> float:
     if not repeats(problem, plan):
         return math.inf
     steps, size = plan.steps_per_epoch(problem.rows), problem.size * (1 + len(plan.rule.memory))
-    one_epoch = (
-        0 if steps == 1 else steps * (_lanes_work(problem, plan, steps) + _drawing_work(problem, plan))
-    )
+    one_epoch = 0 if steps == 1 else steps * (_lanes_work(problem, plan, steps) + drawing_work(problem, plan))
     return 100 + one_epoch + 1e-4 * size**2 * (size + 1000) * math.log2(plan.epochs + 1)
 
 
