@@ -13,6 +13,7 @@ from gd_app.reading.arrays import (
     Cells,
     Floats,
     Indices,
+    cells_of,
     distinct,
     empty_cells,
     joined,
@@ -21,9 +22,9 @@ from gd_app.reading.arrays import (
     take,
 )
 from gd_app.reading.dates import parse_dates
-from gd_app.reading.numbers import SIGNS, Evidence, decimal_evidence, parse_numbers
+from gd_app.reading.numbers import Evidence, decimal_evidence, parse_numbers
 from gd_app.reading.options import ReadOptions
-from gd_app.reading.quoting import brief, listed
+from gd_app.reading.quoting import brief
 from gd_app.reading.shapes import DATE, NO_TEXT, NUMBER, TEXT, looks
 
 
@@ -107,46 +108,11 @@ def _number_column(
         if has_comma and separator not in ("comma", "semicolon"):
             doubt = found.doubt
         elif has_comma or (separator == "semicolon" and "." in found.doubt):
-            notes.append(
-                Message(
-                    "“{cell}” was read as {value:g}. If that is wrong, set “decimal” to point or comma.",
-                    cell=brief(found.doubt),
-                    value=parse_numbers(
-                        take(cells, np.flatnonzero(matches(cells, "^" + re.escape(found.doubt) + "$"))[:1]),
-                        decimal,
-                    )[0],
-                )
+            guess = Message(
+                "“{cell}” was read as {value:g}. If that is wrong, set “decimal” to point or comma.",
+                cell=brief(found.doubt),
+                value=parse_numbers(cells_of([found.doubt]), decimal)[0],
             )
+            notes.append(guess)
     values = parse_numbers(cells, decimal or "point")
     return Column("", Kind.NUMBER, values, lines, spelling=decimal, doubt=doubt, notes=tuple(notes))
-
-
-def describe(columns: Sequence[Column], cells: Sequence[Cells]) -> list[Message]:
-    """Receipt lines on how values are spelled."""
-    receipt = []
-    spellings = {column.spelling for column in columns if column.kind is Kind.NUMBER} - {None}
-    if len(spellings) > 1:
-        commas = [column.name for column in columns if column.spelling == "comma"]
-        receipt.append(
-            Message(
-                "The decimal mark is a comma in {columns}, and a point elsewhere.", columns=listed(commas)
-            )
-        )
-    elif spellings == {"comma"}:
-        receipt.append(Message("The decimal mark is a comma."))
-    else:
-        receipt.append(Message("The decimal mark is a point."))
-    for column, texts in zip(columns, cells, strict=True):
-        name = brief(column.name)
-        if (
-            column.kind is Kind.NUMBER
-            and matches(spread_sample(texts), rf"\d.*(?:{SIGNS})|(?:{SIGNS}).*\d").any()
-        ):
-            receipt.append(
-                Message("Currency and percent signs in “{column}” were left off: 12% is 12.", column=name)
-            )
-        elif column.spelling == "day-first":
-            receipt.append(Message("Dates in “{column}” have the day before the month.", column=name))
-        elif column.spelling == "month-first":
-            receipt.append(Message("Dates in “{column}” have the month before the day.", column=name))
-    return receipt

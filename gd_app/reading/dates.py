@@ -99,4 +99,4 @@ def _time_of_day(parts: pa.ChunkedArray) -> Floats:
     hour = np.where(matches(half, "."), number("hour") % 12 + 12 * matches(half, "[pP]"), number("hour"))
     side = np.where(matches(pc.struct_field(parts, "side"), "-"), -1, 1)
     zone = side * (60 * number("zone_hour") + number("zone_minute"))
-    return 60 * (60 * hour + number("minute") - zone) + number("second")
+    return np.asarray(60 * (60 * hour + number("minute") - zone) + number("second"))

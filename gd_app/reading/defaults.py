@@ -27,7 +27,7 @@ def default_target(table: Table, features: list[Column]) -> tuple[Column, bool]:
     numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
     if not numeric:
         raise Refusal(
-            "No column holds numbers: {columns}. Use a table with a column of numbers, or set “separator” or “decimal”.",
+            "No column holds numbers: {columns}. Use a table of numbers, or set “separator” or “decimal”.",
             columns=listed([column.name for column in table.columns]),
         )
     free = [column for column in numeric if column not in features]
@@ -53,7 +53,7 @@ def default_features(table: Table, target: Column, usable: Mask, *, intercept: b
             column=brief(target.name),
         )
     raise Refusal(
-        "No column of numbers that vary is left to predict “{target}” from. Set “features” to any of: {columns}.",
+        "Besides “{target}”, no column holds numbers that vary. Set “features” to any of: {columns}.",
         target=brief(target.name),
         columns=listed([column.name for column in table.columns if column is not target]),
     )

@@ -31,8 +31,8 @@ class Encoder:
         codes = np.flatnonzero(np.bincount(column.values[used].astype(np.int64)))
         if len(codes) - 1 > limits.MAX_FEATURES:
             raise Refusal(
-                "“{column}” has {levels:,} different texts, and each would be a feature; the limit is {limit:,}. "
-                "Leave it out of “features”.",
+                "“{column}” has {levels:,} different texts, and each would be a feature. The limit is "
+                "{limit:,}. Leave it out of “features”.",
                 column=brief(column.name),
                 levels=len(codes),
                 limit=limits.MAX_FEATURES,

@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from gd_app import limits
-from gd_app.messages import Message, Plural, Refusal
-from gd_app.reading.columns import Column, Kind, describe, read_columns
+from gd_app.messages import Plural, Refusal
+from gd_app.reading.columns import Column, Kind, read_columns
 from gd_app.reading.grid import Grid
 from gd_app.reading.layout import find_layout
 from gd_app.reading.options import ReadOptions, Source
 from gd_app.reading.pairing import pair_up
 from gd_app.reading.quoting import brief
-from gd_app.reading.separators import DESCRIPTIONS, Role, split_text
+from gd_app.reading.receipt import SEPARATED_BY, describe_lines, describe_values
+from gd_app.reading.separators import Role, split_text
 from gd_app.reading.sheets import Workbook, is_workbook
 from gd_app.reading.table import Table, named
 from gd_app.reading.text import decode
@@ -51,7 +52,7 @@ def read_file(source: Source, options: ReadOptions, role: Role) -> Table:
     grid, opening, notes = split_text(text, options, role), text.receipt, text.notes
     del text
     table = _read_grid(file, grid, options, role)
-    receipt = (opening, DESCRIPTIONS[str(grid.separator)], *table.receipt)
+    receipt = (opening, SEPARATED_BY[str(grid.separator)], *table.receipt)
     return replace(table, receipt=receipt, notes=notes + table.notes)
 
 
@@ -115,8 +116,8 @@ def _read_grid(file: str, grid: Grid, options: ReadOptions, role: Role) -> Table
     final = named(columns, names)
     return Table(
         final,
-        receipt=(*layout.receipt, *describe(final, [cells[index] for index in kept])),
-        notes=top.notes,
+        receipt=(*describe_lines(grid, layout), *describe_values(final, [cells[index] for index in kept])),
+        notes=layout.notes,
         unusable=layout.unusable,
         headed=bool(top.names),
         places=grid.lines[layout.places] if role is not Role.TABLE else None,

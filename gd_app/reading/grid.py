@@ -10,6 +10,9 @@ from gd_app import limits
 from gd_app.messages import Refusal
 from gd_app.reading.arrays import Cells, Indices, empty_cells, joined, take, to_numpy
 
+# Two more ways to split that the reader finds by itself: at gaps wider than one space, and not at all.
+ALIGNED, UNSPLIT = "aligned", "unsplit"
+
 
 @dataclass(frozen=True)
 class Block:
@@ -28,6 +31,11 @@ class Grid:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def spaced(self) -> bool:
+        """Spaces cannot mark an empty cell, and they split prose into many cells."""
+        return self.separator in ("spaces", ALIGNED)
 
     @cached_property
     def widths(self) -> Indices:

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from gd_app.messages import Message, Refusal
 from gd_app.reading.grid import Grid
+from gd_app.reading.names import are_mixed_names, are_units, names_in, numbers_are_names
 from gd_app.reading.options import position
 from gd_app.reading.shapes import (
     EMPTY,
@@ -20,15 +20,9 @@ from gd_app.reading.shapes import (
     usual_shape,
     value_columns,
 )
-from gd_app.reading.splitting import ALIGNED
 
 _SAMPLE_ROWS = 400
-_UNIT = re.compile(
-    r"(?i)[(\[<（].*[)\]>）]|.*[°%‰²³µ℃$€£¥].*|[a-z]{1,4}/[a-z]{1,4}\d?|in \w+|[kmcnudgh]?(m[23]?|g|s|l|v|a|w|wh|j|n|pa|hz|mol|b)"
-    r"|h|k|c|f|t|hrs?|min|sec|yrs?|in|ft|lbs?|oz|mi|mph|mpg|rpm|ppm|psi|m?bar|k?cal|deg ?[cf]?|usd|eur|gbp|cny|rmb|pts?|pcs"
-    r"|(hour|minute|second|day|week|month|year|point|unit|dollar|euro|met(er|re)|gram|degree|pound|mile)s|percent|count"
-    r"|int\d*|integer|float\d*|double|numeric|string|continuous|[万千]?元|[厘毫千平]?方?米|公[斤里]|千?克|小时|分钟?|秒|岁|[个件人度吨]"
-)
+_OCTAVE_KEY = re.compile(r"\W*(name|type|rows|columns|ndims):")
 
 
 @dataclass(frozen=True)
@@ -48,7 +42,7 @@ def find_top(file: str, grid: Grid, option: str | None) -> Top:
     rows = _rows_from(grid, start)
     if line is not None and (not rows or grid.lines[rows[0].index] != line):
         raise Refusal(
-            "Line {line} of “{file}” is empty or past the end. Set “header” to the line with the column names.",
+            "Line {line} of “{file}” is empty or past the end. Set “header” to the line of the names.",
             line=line,
             file=file,
         )
@@ -57,12 +51,12 @@ def find_top(file: str, grid: Grid, option: str | None) -> Top:
         raise _nothing_to_read(file, rows)
     if line is not None:
         return finder.under(rows[0])
-    top = finder.find(numeric_names=option != "no")
+    top = finder.find(trust_numbers=option == "no")
+    if option == "yes" and not top.names:
+        return finder.under(next(row for row in finder.plain if row.index >= top.start))
     if option == "no":
         return Top(top.shape, top.start)
-    if option == "yes":
-        return replace(top, notes=()) if top.names else finder.under(finder.first_from(top.start))
-    return top
+    return replace(top, notes=()) if option else top
 
 
 def _rows_from(grid: Grid, start: int) -> list[Row]:
@@ -81,7 +75,7 @@ def _nothing_to_read(file: str, rows: list[Row]) -> Refusal:
     if sum(not row.remark for row in rows) < 2:
         return Refusal("“{file}” has no rows of numbers. Add the data below the column names.", file=file)
     return Refusal(
-        "No numbers were found in the rows of “{file}”. Use a table with columns of numbers, or set “separator”.",
+        "No numbers were found in the rows of “{file}”. Use a table of numbers, or set “separator”.",
         file=file,
     )
 
@@ -91,189 +85,155 @@ class _Finder:
 
     def __init__(self, grid: Grid, rows: list[Row]) -> None:
         self.grid, self.rows = grid, rows
-        self.spaced = grid.separator in ("spaces", ALIGNED)
+        self.plain = [row for row in rows if not row.remark]
         self.shape = usual_shape(rows)
         self.values = value_columns(self.shape)
-        data = [row for row in rows if row.has_values and not row.remark]
+        data = [row for row in self.plain if row.has_values]
         self.typical = [row for row in data if self._is_typical(row)] or data
 
-    def find(self, *, numeric_names: bool) -> Top:
-        first = self._first_typical()
-        if numeric_names and (top := self._under_numbers(first)):
+    def find(self, *, trust_numbers: bool) -> Top:
+        if top := self._under_details():
             return top
-        above = [row for row in self.rows if row.index < first.index]
-        plain = [row for row in above if not row.remark]
+        first = self.typical[0]
+        above = [row for row in self.plain if row.index < first.index]
         # Rows with gaps or slips may stand between the header and the first typical row.
         flawed: list[Row] = []
-        while plain and not self._is_header(plain[-1]) and self._could_be_data(plain[-1]):
-            flawed.insert(0, plain.pop())
-        if plain and self._is_header(header := plain.pop()):
-            if (
-                self._is_units(header)
-                and plain
-                and plain[-1].index == header.index - 1
-                and self._is_header(plain[-1])
-            ):
-                header = plain[-1]
+        while above and not self._is_header(above[-1]) and self._could_be_data(above[-1]):
+            flawed.insert(0, above.pop())
+        header = self._header_among(above)
+        if header and len(self._names(header)) >= len(self.shape) - 1:
             return self.under(header)
-        return self._without_plain_header(above, flawed, first)
+        top = self.under(header) if header else self._without_plain_header(flawed, first)
+        if trust_numbers or (top.names and not header):
+            return top
+        return self._under_numbers([*flawed[-1:], first], otherwise=top)
 
     def under(self, header: Row) -> Top:
         names = self._names(header)
         row_names = len(names) == len(self.shape) - 1 and self._has_row_names(header)
         top = Top(self.shape, header.index + 1, [""] * row_names + names, header.index, row_names=row_names)
-        below = next((row for row in self.rows if row.index > header.index and not row.remark), None)
+        below = next((row for row in self.plain if row.index > header.index), None)
         if below and self._is_units(below):
             return replace(top, start=below.index + 1, units=below.index)
         return top
 
-    def first_from(self, start: int) -> Row:
-        return next(row for row in self.rows if row.index >= start and not row.remark)
+    def _header_among(self, above: list[Row]) -> Row | None:
+        """The last of these rows, or the one before if the last gives units or is like "absent, absent"."""
+        if not above or not self._is_header(last := above[-1]):
+            return None
+        before = above[-2] if len(above) > 1 else None
+        if before and before.index == last.index - 1 and self._is_header(before):
+            repeats = (
+                _repeats(last.cells) and not _repeats(before.cells) and len(before.cells) >= len(last.cells)
+            )
+            return before if self._is_units(last) or repeats else last
+        return last
+
+    def _under_details(self) -> Top | None:
+        """Details like "Exported, 2024" can pass for the first rows. Then the header is below them."""
+        if len(self.typical) < 5 or len(self.shape) < 2:
+            return None
+        early = [row for row in self.plain if row.index < self.typical[3].index]
+        headers = [row for row in early if self._is_header(row) and set(row.shape) == {TEXT}]
+        if not headers or (header := headers[-1]).index < self.typical[0].index or _repeats(header.cells):
+            return None
+        labelled = self.shape[0] == TEXT
+        if len(headers) > 1 and (not labelled or self.grid.filled[header.index - 1]):
+            return None
+        note = Message(
+            "Line {line} holds numbers, but stands above the column names and was skipped.",
+            line=self._line(self.typical[0]),
+        )
+        return replace(self.under(header), notes=() if labelled else (note,))
+
+    def _under_numbers(self, rows: list[Row], otherwise: Top) -> Top:
+        for row in rows:
+            below = [other for other in self.typical if other.index > row.index]
+            verdict = numbers_are_names(row, self.shape, below)
+            if verdict:
+                note = Message(
+                    "Line {line} holds numbers, but was read as names. If it is data, set “header” to no.",
+                    line=self._line(row),
+                )
+                return replace(self.under(row), notes=(note,))
+            if verdict is None and not otherwise.names:
+                note = Message(
+                    "Line {line} was read as data. If it names the columns, set “header” to yes.",
+                    line=self._line(row),
+                )
+                return replace(otherwise, notes=(note,))
+        return otherwise
+
+    def _without_plain_header(self, flawed: list[Row], first: Row) -> Top:
+        for row in flawed:
+            if are_mixed_names(row, self.shape):
+                return self.under(row)
+        first = next((row for row in flawed if set(row.at(self.values)) & {*VALUES, MISSING}), first)
+        above = [row for row in self.rows if row.index < first.index]
+        start = above[-1].index + 1 if above else 0
+        comments = [row for row in above[-3:] if row.remark and self._is_commented_header(row)]
+        if len(comments) > 1 and are_units(self._names(comments[-1])):
+            comments.pop()
+        return (
+            Top(self.shape, start, self._names(comments[-1]), comments[-1].index)
+            if comments
+            else Top(self.shape, start)
+        )
 
     def _is_typical(self, row: Row) -> bool:
-        fits = row.at(self.values) == self.shape.translate(dict.fromkeys(map(ord, TEXT + MISSING + EMPTY)))
-        return fits and not (self.spaced and len(row.shape) != len(self.shape))
-
-    def _first_typical(self) -> Row:
-        """Details like "Exported, 2024" can pass for a row. Then the header is below them."""
-        first = self.typical[0]
-        if self.shape[0] != TEXT or len(self.typical) < 4:
-            return first
-        headers = [
-            row
-            for row in self.rows
-            if row.index < self.typical[3].index and not row.remark and self._is_header(row)
-        ]
-        for header in reversed(headers):
-            set_off = header is headers[0] or not self.grid.filled[header.index - 1]
-            if header.index > first.index and set_off:
-                return next(row for row in self.typical if row.index > header.index)
-        return first
-
-    def _without_plain_header(self, above: list[Row], flawed: list[Row], first: Row) -> Top:
-        for row in flawed:
-            # Names like "hours, 2024" are part text and part whole number.
-            whole = all(
-                cell.isdigit() for cell, letter in zip(row.cells, row.shape, strict=True) if letter == NUMBER
-            )
-            if (
-                len(row.shape) == len(self.shape)
-                and set(row.at(self.values)) - {NUMBER, MISSING, EMPTY}
-                and whole
-            ):
-                return self.under(row)
-        first = next((row for row in flawed if row.has_values or TEXT not in row.shape), first)
-        above = [row for row in above if row.index < first.index]
-        comments = [row for row in above[-3:] if row.remark and self._names_fit(row)]
-        if comments:
-            is_units = len(comments) > 1 and all(map(_UNIT.fullmatch, self._names(comments[-1])))
-            return replace(self.under(comments[-1 - is_units]), start=above[-1].index + 1, units=None)
-        return Top(self.shape, above[-1].index + 1 if above else 0)
+        fits = all(row.at([column]) == self.shape[column] for column in self.values)
+        return fits and not (self.grid.spaced and len(row.shape) != len(self.shape))
 
     def _could_be_data(self, row: Row) -> bool:
-        return not self.spaced or len(row.shape) <= len(self.shape)
+        return not self.grid.spaced or len(row.shape) <= len(self.shape)
 
     def _is_header(self, row: Row) -> bool:
-        names, width = self._names(row), len(self.shape)
-        if any(own == usual for own, usual in zip(row.shape, self.shape, strict=False) if usual in VALUES):
+        names = self._names(row)
+        if any(row.at([column]) == self.shape[column] for column in self.values):
             return False
-        if self.spaced and (len(names) > width or NUMBER in row.shape):
+        if self.grid.spaced and (len(names) > len(self.shape) or NUMBER in row.shape):
             return False
-        named = sum(map(bool, names))
-        if len(names) < width:
-            # Too few names: row names in front, or values past the last name. One name, or a gap below, is a title.
-            return (
-                named > 1
-                and not row.has_values
-                and bool(self.grid.filled[row.index + 1] or self._has_row_names(row))
-                and TEXT in row.at(self.values)
-            )
         # A column may well be named "Na" or "null", but not every column.
-        return bool(set(row.at(self.values)) - {MISSING, EMPTY})
+        if not set(row.at(self.values)) - {MISSING, EMPTY}:
+            return False
+        if len(names) >= len(self.shape):
+            return True
+        # Too few names mean row names in front, or values past the last name. Or the row is a title.
+        is_title = sum(map(bool, names)) < 2 or row.has_values
+        set_off = not self.grid.filled[row.index + 1]
+        return not is_title and (not set_off or self._has_row_names(row) or self._commas_may_split_numbers())
 
     def _is_units(self, row: Row) -> bool:
-        cells = [cell for cell, letter in zip(row.cells, row.shape, strict=True) if letter == TEXT]
-        units = sum(bool(_UNIT.fullmatch(cell[:40])) for cell in cells)
-        return not row.has_values and TEXT in row.at(self.values) and 2 * units >= len(cells)
+        return not row.has_values and TEXT in row.at(self.values) and are_units(row.texts)
 
-    def _names_fit(self, comment: Row) -> bool:
+    def _is_commented_header(self, comment: Row) -> bool:
         names = self._names(comment)
-        words = (
-            all(re.search(r"\w|^#$", name) for name in names if name) and NUMBER not in shapes_of([names])[0]
-        )
-        return (
-            len(names) == len(self.shape)
-            and words
-            and not re.match(r"\W*(name|type|rows|columns|ndims):|```", " ".join(comment.cells))
-        )
-
-    def _names(self, row: Row) -> list[str]:
-        names = [" ".join(cell.splitlines()) for cell in row.cells]
-        if row.remark and not re.match(r"[#%] ?of |% \w\w", names[0]) and (self.spaced or names[0] != "#"):
-            names[0] = names[0].lstrip("#%/ ")
-            names = names[not names[0] :]
-        if self.grid.separator == "spaces" and len(names) > len(self.shape):
-            # NIST opens the line with "Data:", and units often follow a name after a space.
-            names = names[names[0].endswith(":") :]
-            names = re.split(r"\n(?![(\[])", "\n".join(names)) if len(names) > len(self.shape) else names
-            names = [name.replace("\n", " ") for name in names]
-        return names
+        if len(names) != len(self.shape) or NUMBER in shapes_of([names])[0]:
+            return False
+        line = " ".join(comment.cells)
+        return bool(re.search(r"\w", line)) and not (_OCTAVE_KEY.match(line) or line.startswith("```"))
 
     def _has_row_names(self, header: Row) -> bool:
         labels = [row.cells[0] for row in self.typical]
-        if len(set(labels)) < len(labels) or not (self.shape[0] != NUMBER or all(map(str.isdigit, labels))):
+        if _repeats(labels) or (self.shape[0] == NUMBER and not all(map(str.isdigit, labels))):
             return False
-        if not self.spaced and self.grid.widths[header.index] >= self.grid.widths[self.typical[0].index]:
-            return False
-        if self.grid.separator != "comma" or self.grid.quoted_first:
-            return True
-        # Otherwise the spare cell may be half of 4,5 or of 1,200.50.
-        lines = [",".join(row.cells) for row in self.typical]
-        return any(re.search(r"\d\.\d", line) for line in lines) and not all(
-            re.search(r"\d,\d{3}\b", line) for line in lines
-        )
+        shorter = self.grid.spaced or self.grid.widths[header.index] < self.grid.widths[self.typical[0].index]
+        return bool(shorter) and (self.grid.quoted_first or not self._commas_may_split_numbers())
 
-    def _under_numbers(self, row: Row) -> Top | None:
-        """Years, or the 0, 1, 2 that pandas writes, name columns though they look like data."""
-        earlier = [other for other in self.rows if other.index < row.index and not other.remark]
-        if earlier and earlier[-1].shape[0] == EMPTY and earlier[-1].cells[1:2] == ["0"]:
-            row = earlier.pop()
-        columns = [column for column in self.values if row.at([column]) == NUMBER]
-        below = (
-            [
-                [other.cells[column] for column in columns]
-                for other in self.typical
-                if other.index > row.index and len(other.cells) > columns[-1]
-            ]
-            if columns
-            else []
-        )
-        if not below or not all(
-            row.cells[column].isdecimal() and len(row.cells[column]) < 5 for column in columns
-        ):
-            return None
-        if any(self._is_header(other) and len(other.cells) >= len(self.shape) for other in earlier):
-            return None
-        numbers = [int(row.cells[column]) for column in columns]
-        flat = [cell for cells in below for cell in cells]
-        if numbers == list(range(len(numbers))):
-            # pandas writes every float with a point, so bare whole numbers above them stand out.
-            fractions = [
-                all(re.search(r"[.,]", cell) for cell in column) for column in zip(*below, strict=True)
-            ]
-            named = (
-                row.shape[0] == EMPTY != self.shape[0]
-                or all(fractions)
-                or (len(numbers) > 2 and any(fractions))
-            )
-        else:
-            steps = {later - year for year, later in pairwise(numbers)}
-            years = (
-                1900 <= min(numbers) <= max(numbers) <= 2100 and len(steps) == 1 and 0 < abs(min(steps)) <= 10
-            )
-            named = years and 2 * sum(bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in flat) < len(flat)
-        note = Message(
-            "Line {line} holds numbers, but was read as the column names. If it is data, set “header” to no.",
-            line=int(self.grid.lines[row.index]),
-        )
-        return replace(self.under(row), notes=(note,)) if named else None
+    def _commas_may_split_numbers(self) -> bool:
+        """Whether a spare cell may be half of 4,5 or of 1,200.50."""
+        lines = [",".join(row.cells) for row in self.typical]
+        points = any(re.search(r"\d\.\d", line) for line in lines)
+        thousands = all(re.search(r"\d,\d{3}\b", line) for line in lines)
+        return self.grid.separator == "comma" and (thousands or not points)
+
+    def _names(self, row: Row) -> list[str]:
+        return names_in(row, self.grid.separator, len(self.shape))
+
+    def _line(self, row: Row) -> int:
+        return int(self.grid.lines[row.index])
+
+
+def _repeats(cells: list[str]) -> bool:
+    written = [cell for cell in cells if cell]
+    return len(set(written)) < len(written)

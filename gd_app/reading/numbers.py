@@ -29,7 +29,7 @@ _NUMBER = {
     "point": _pattern(",", r"\.\d+") + rf"|^[{_MINUS}+]?\d+\.(?:[eEdD][-+]?\d+)?$",
     "comma": _pattern(r"\.", r",\d+"),
 }
-ANY_NUMBER = "|".join([*_NUMBER.values(), rf"^[-－]?[\d０-９.．]*[０-９][\d０-９.．]*$"])
+ANY_NUMBER = "|".join([*_NUMBER.values(), r"^[-－]?[\d０-９.．]*[０-９][\d０-９.．]*$"])
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,8 @@ def _parse_chunk(cells: Cells, decimal: str) -> Floats:
     values = _parse_untidy(cells, decimal)
     rest = np.flatnonzero(np.isnan(values))
     if len(rest):
-        # Among decimal commas, 1.5 can mean only one thing. The reverse is not safe: 1,50 may be 1,500 cut short.
+        # Among decimal commas, 1.5 can mean only one thing. The reverse is not safe:
+        # 1,50 may be 1,500 cut short.
         values[rest] = _parse_untidy(_half_width(take(cells, rest)), "point")
     return values
 

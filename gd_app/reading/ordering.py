@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import zip_longest
 
 from gd_app.messages import Refusal
 from gd_app.reading.files import read_file
@@ -23,11 +23,7 @@ def order_pair(sources: Sequence[Source]) -> tuple[Source, ...]:
         return tuple(sources)
     first, second = sources
     stems = [re.sub(r"\.\w+$", "", re.split(r"[/\\]", source.name)[-1]) for source in sources]
-    lead = (
-        _leaning(stems[0]) - _leaning(stems[1])
-        or _leaning(_own_part(*stems)) - _leaning(_own_part(*reversed(stems)))
-        or _width(first) - _width(second)
-    )
+    lead = _leaning(stems[0]) - _leaning(stems[1]) or _by_one_letter(*stems) or _width(first) - _width(second)
     return (second, first) if lead < 0 else (first, second)
 
 
@@ -37,10 +33,10 @@ def _leaning(name: str) -> int:
     return any(map(_X_WORDS.fullmatch, words)) - any(map(_Y_WORDS.fullmatch, words))
 
 
-def _own_part(name: str, other: str) -> str:
-    """What is left of a name without the start and end it shares with another: the x of "linearx"."""
-    start, end = len(commonprefix([name, other])), len(commonprefix([name[::-1], other[::-1]]))
-    return name[start : len(name) - end]
+def _by_one_letter(first: str, second: str) -> int:
+    """1 for names that differ only by an x against a y, like linearx and lineary; -1 for the reverse."""
+    differences = [pair for pair in zip_longest(first.lower(), second.lower()) if pair[0] != pair[1]]
+    return (differences == [("x", "y")]) - (differences == [("y", "x")])
 
 
 def _width(source: Source) -> int:

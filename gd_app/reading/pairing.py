@@ -15,7 +15,7 @@ def pair_up(x: Table, y: Table, x_file: str, y_file: str) -> Table:
     places = _matching_places(x, y)
     if places is None:
         raise Refusal(
-            "“{x_file}” has {x_rows} rows and “{y_file}” has {y_rows}. Give both files one row for each point.",
+            "“{x_file}” has {x_rows} rows and “{y_file}” has {y_rows}. Give both a row for each point.",
             x_file=x_file,
             x_rows=x.rows,
             y_file=y_file,
@@ -52,7 +52,7 @@ def _target(y: Table, file: str) -> Column:
         numeric = [column for column in numeric if not (column.unnamed or numbers_rows(column))]
     if len(numeric) != 1:
         raise Refusal(
-            "The y file “{file}” has {columns} columns of numbers, and needs one. Swap the two files, or use one table.",
+            "The y file “{file}” has {columns} columns of numbers, not one. Swap the files or use one table.",
             file=file,
             columns=len(numeric),
         )

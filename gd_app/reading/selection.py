@@ -32,7 +32,11 @@ def select(
             "There is only one row. Add more rows, or set “header” to no if the first line is data."
         )
     xs = default_features(table, y, usable, intercept=intercept) if picked is None else picked
-    used = _complete_rows(xs, y, usable)
+    judged = used = _complete_rows(xs, y, usable)
+    if picked is None and (used != usable).any():
+        # A column may vary only in the rows that are dropped.
+        xs = default_features(table, y, judged, intercept=intercept)
+        used = _complete_rows(xs, y, usable)
     encoders = _encoders(xs, used)
 
     everything = used.all()
@@ -43,7 +47,7 @@ def select(
             X[:, place] = feature
             place += 1
     left_out = tuple(
-        (column.name, why_left_out(column, usable) if picked is None else Message("It was not picked."))
+        (column.name, why_left_out(column, judged) if picked is None else Message("It was not picked."))
         for column in table.columns
         if column is not y and column not in xs
     )
@@ -51,7 +55,7 @@ def select(
     if guessed:
         notes.append(
             Message(
-                "“{column}” was taken as the target because it is the last column of numbers. Set “target” to change it.",
+                "“{column}” was taken as the target: it is the last numeric column. Set “target” to change it.",
                 column=brief(y.name),
             )
         )
@@ -120,7 +124,7 @@ def _complete_rows(xs: list[Column], y: Column, usable: Mask) -> Mask:
     if not used.any():
         emptiest = max((y, *xs), key=lambda column: np.isnan(column.values).sum())
         raise Refusal(
-            "No row has a value in every column in use; “{column}” has the most gaps. Change “target” or “features”.",
+            "Every row has a gap, and “{column}” has the most gaps. Change “target” or “features”.",
             column=brief(emptiest.name),
         )
     return used
@@ -133,7 +137,7 @@ def _encoders(xs: list[Column], used: Mask) -> tuple[Encoder, ...]:
         raise Refusal("There is no feature to fit. Set “features” to a column whose values vary.")
     if count > limits.MAX_FEATURES:
         raise Refusal(
-            "These columns make {features:,} features, and the limit is {limit:,}. Set “features” to fewer columns.",
+            "These columns make {features:,} features, and the limit is {limit:,}. Set fewer “features”.",
             features=count,
             limit=limits.MAX_FEATURES,
         )

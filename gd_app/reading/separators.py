@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
-from statistics import fmean, median
+
+import numpy as np
 
 from gd_app import limits
-from gd_app.messages import Message, Refusal
-from gd_app.reading.grid import Grid, check_size
+from gd_app.messages import Refusal
+from gd_app.reading.grid import ALIGNED, UNSPLIT, Grid
 from gd_app.reading.options import SEPARATORS, ReadOptions
 from gd_app.reading.shapes import VALUES, Row, sample_length, sample_rows
-from gd_app.reading.splitting import ALIGNED, UNSPLIT, check_quotes, split
+from gd_app.reading.splitting import check_quotes, split
 from gd_app.reading.text import Text
 
 # In order of preference: text seldom holds the first ones by chance.
@@ -21,19 +22,10 @@ _SIGNS = {name: re.escape(mark).encode() for name, mark in SEPARATORS.items()} |
     ALIGNED: rb"  ",
     UNSPLIT: b"",
 }
-_SAMPLE_LINES = 120
+_WORD = re.compile(r"[^\W\d_eEdD]")
+_UNSPLIT_DIGITS = re.compile(r"\d[,;|\t，]|[,;|\t，] ?[-$]?\d")
+_SAMPLE_LINES = 100
 _SAMPLE_BYTES = 1 << 16
-
-DESCRIPTIONS = {
-    "comma": Message("Columns are separated by commas."),
-    "semicolon": Message("Columns are separated by semicolons."),
-    "tab": Message("Columns are separated by tabs."),
-    "pipe": Message("Columns are separated by vertical bars."),
-    "fullwidth-comma": Message("Columns are separated by full-width commas."),
-    "spaces": Message("Columns are separated by spaces."),
-    ALIGNED: Message("Columns are separated by two or more spaces."),
-    UNSPLIT: Message("Each line holds one value."),
-}
 
 
 class Role(Enum):
@@ -49,9 +41,9 @@ class _Trial:
     separator: str
     width: int  # the commonest number of cells
     rows: int  # that hold a value
-    explained: float  # the share of a typical row's digits that fall in numbers and dates
+    clean: bool  # a typical row has no digits outside its numbers, dates and words
     headed: bool  # a row of names as wide as the data stands above it
-    regular: float  # the share of rows that have the commonest width
+    score: float  # higher when the rows are alike in width, and more of them are clean
 
 
 def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
@@ -64,12 +56,11 @@ def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
         except Refusal as refusal:
             refusals.append(refusal)
     most = max((trial.rows for trial in trials), default=0)
-    if refusals and not most:
+    trials = [trial for trial in trials if 2 * trial.rows >= most]
+    best = max(trials, key=lambda trial: (trial.clean, trial.headed, trial.score), default=None)
+    # A separator that ran into a limit was the right one, if no other does well.
+    if best is None or (refusals and (best.separator == UNSPLIT or not best.clean)):
         raise refusals[0]
-    best = max(
-        (trial for trial in trials if 2 * trial.rows >= most),
-        key=lambda trial: (trial.explained == 1, trial.headed, trial.explained + trial.regular),
-    )
     # Short rows are padded, so a few wide rows over many short ones would fill the memory.
     if text.lines * best.width > max(len(text.data), limits.MAX_SHEET_CELLS):
         raise Refusal(
@@ -90,54 +81,58 @@ def _candidates(sample: bytes, options: ReadOptions, role: Role) -> list[str]:
     if given:
         return [given, ALIGNED] if given == "spaces" else [given]
     found = [name for name in _CANDIDATES if re.search(_SIGNS[name], sample)]
-    return (
-        [UNSPLIT, *found[:-1]] if role is Role.Y or (role is Role.X and options.decimal == "comma") else found
-    )
+    one_column_first = role is Role.Y or (role is Role.X and options.decimal == "comma")
+    return [UNSPLIT, *found[:-1]] if one_column_first else found
 
 
 def _sample(data: bytes) -> bytes:
-    """Lines from the top, and from the middle in case the top is all preamble."""
-
-    def lines_from(start: int) -> list[bytes]:
-        end = data.find(b"\n", start + _SAMPLE_BYTES)
-        return data[start : end if end >= 0 else None].split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-
-    top = lines_from(0)
-    middle = data.find(b"\n", max(len(data) // 2, len(b"\n".join(top)))) + 1
-    return b"\n".join(top + lines_from(middle) if middle else top)
+    """Lines from the top, the middle and the end, since any one of them may be all prose."""
+    lines: list[bytes] = []
+    end = -1
+    closing = b"\n".join(data[-_SAMPLE_BYTES:].rsplit(b"\n", _SAMPLE_LINES)[1:])
+    for start in (0, len(data) // 2, len(data) - len(closing)):
+        start = max(end, data.rfind(b"\n", 0, start)) + 1
+        if start < len(data):
+            stop = data.find(b"\n", start + _SAMPLE_BYTES)
+            piece = data[start : stop if stop >= 0 else None].split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+            lines += piece
+            end = start + len(b"\n".join(piece))
+    return b"\n".join(lines)
 
 
 def _try(file: str, sample: bytes, separator: str, role: Role) -> _Trial:
     grid = split(file, sample, separator)
-    check_size(file, columns=int(grid.widths.max()))
     rows = [row for row in sample_rows(grid, 0, sample_length(grid, len(grid))) if not row.remark]
-    data = [row for row in rows if row.has_values and (separator == UNSPLIT or grid.widths[row.index] > 1)]
+    widths = {row.index: int(grid.widths[row.index]) for row in rows}
+    with_values = [row for row in rows if row.has_values]
+    data = [row for row in with_values if separator == UNSPLIT or widths[row.index] > 1]
+    width, alike = Counter([widths[row.index] for row in data or rows] or [1]).most_common(1)[0]
     if not data:
-        width = Counter(grid.widths.tolist()).most_common(1)[0][0]
-        return _Trial(separator, width, 0, 0, False, min(width - 1, 1))
-    filled, count = Counter(len(row.cells) for row in data).most_common(1)[0]
+        return _Trial(separator, width, rows=0, clean=False, headed=False, score=width > 1)
+    # Empty cells at the ends of rows may come and go.
+    filled, alike_filled = Counter(len(row.cells) for row in data).most_common(1)[0]
+    regular = max(alike, alike_filled) / len(with_values)
     first = next(row for row in data if len(row.cells) == filled)
     above = [row for row in rows if row.index < first.index and not row.has_values][-2:]
-    trial = _Trial(
-        separator,
-        width=Counter(int(grid.widths[row.index]) for row in data).most_common(1)[0][0],
-        rows=len(data),
-        explained=median(map(_explained, data)),
-        headed=any(
-            len(row.cells) == filled or grid.widths[row.index] == grid.widths[first.index] for row in above
-        ),
-        regular=(count / len(data) + fmean(map(_explained, data))) / 2,
-    )
-    if separator != UNSPLIT:
-        return trial
-    # Any line has one cell, so only a plain name is a sign of one column.
-    name = r"[^,;|\t， ]+" if role is Role.TABLE else r"[^,;|\t，]+"
-    headed = bool(above and re.fullmatch(name, above[-1].cells[0]) and above[-1].index == first.index - 1)
-    return replace(trial, headed=headed, regular=0 if role is Role.TABLE else trial.regular)
+    if separator == UNSPLIT:
+        # Any line has one cell, so only a plain name is a sign of one column. Alone, one is of no use.
+        name = r"[^,;|\t， ]+" if role is Role.TABLE else r"[^,;|\t，]+"
+        headed = any(re.fullmatch(name, row.cells[0]) and row.index == first.index - 1 for row in above)
+        regular *= role is not Role.TABLE
+    else:
+        headed = any(len(row.cells) == filled or widths[row.index] == width for row in above)
+    explained = [_explained(row) for row in data]
+    clean = bool(np.median(explained) == 1)
+    return _Trial(separator, width, len(data), clean, headed, regular + float(np.mean(explained)))
 
 
 def _explained(row: Row) -> float:
-    digits = [sum(map(str.isdigit, cell)) for cell in row.cells]
-    return sum(count for count, letter in zip(digits, row.shape, strict=True) if letter in VALUES) / max(
-        sum(digits), 1
-    )
+    """The share of a row's digits that are not left in scraps like "5;4"."""
+    read = scraps = 0
+    for cell, letter in zip(row.cells, row.shape, strict=True):
+        digits = sum(map(str.isdigit, cell))
+        if letter in VALUES:
+            read += digits
+        elif _UNSPLIT_DIGITS.search(cell) or not _WORD.search(cell):
+            scraps += digits
+    return read / max(read + scraps, 1)

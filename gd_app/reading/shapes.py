@@ -39,6 +39,10 @@ class Row:
     def has_values(self) -> bool:
         return any(letter in self.shape for letter in VALUES)
 
+    @property
+    def texts(self) -> list[str]:
+        return [cell for cell, letter in zip(self.cells, self.shape, strict=True) if letter == TEXT]
+
     def at(self, columns: Iterable[int]) -> str:
         """The shape of some of the cells."""
         return "".join(self.shape[column : column + 1] or EMPTY for column in columns)

@@ -1,4 +1,4 @@
-"""A workbook's sheets as grids. Calamine reads them; this module first makes sure that they are of sane size."""
+"""A workbook's sheets as grids. Calamine reads them, once they are known to fit in memory."""
 
 import re
 import zipfile
@@ -24,6 +24,9 @@ _UNPACKED_FACTOR = 2
 _FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>"""
 )
+_SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
+_SHARED_TEXTS = "xl/sharedStrings.xml"
+_PIECE = 1 << 22
 _DAMAGE = (
     CalamineError,
     zipfile.BadZipFile,
@@ -77,9 +80,13 @@ class Workbook:
     def grid(self, name: str) -> Grid:
         with self._refusing_damage():
             if self._archive:
-                self._check_extent(name, *_extent(self._archive.read(self._members[name])))
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
-            self._check_extent(name, sheet.height, sheet.width)
+                self._check_sheet(name, self._archive)
+            try:
+                sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            except CalamineError as error:
+                raise _too_many_cells(name) if "limit exceeded" in str(error) else error from None
+            if sheet.height * sheet.width > limits.MAX_SHEET_CELLS:
+                raise _too_many_cells(name)
             rows = sheet.to_python() or [[""]]
         check_size(self.file, columns=sheet.width)
         columns = [cells_of(list(map(_as_text, column))) for column in zip(*rows, strict=True)]
@@ -98,13 +105,7 @@ class Workbook:
 
     def _check_archive(self, archive: zipfile.ZipFile) -> dict[str, str]:
         """Refuse a zip bomb, and return the member that holds each sheet."""
-        limit = _UNPACKED_FACTOR * limits.MAX_FILE_MB
-        if sum(member.file_size for member in archive.infolist()) > limit * 2**20:
-            raise Refusal(
-                "“{file}” unpacks to more than the limit of {limit:,} MB. Save the sheet as CSV.",
-                file=self.file,
-                limit=limit,
-            )
+        self._check_unpacked(sum(member.file_size for member in archive.infolist()))
         # A member that is longer than it claims fails its checksum.
         if archive.testzip():
             raise zipfile.BadZipFile
@@ -119,30 +120,42 @@ class Workbook:
             if key.endswith("}id") and value
         }
 
-    def _check_extent(self, name: str, rows: int, columns: int) -> None:
-        if rows * columns > limits.MAX_SHEET_CELLS:
+    def _check_sheet(self, name: str, archive: zipfile.ZipFile) -> None:
+        """Calamine allocates every cell up to the farthest, and a copy of a shared text for each use."""
+        xml = archive.read(self._members[name])
+        shared = archive.read(_SHARED_TEXTS) if _SHARED_TEXTS in archive.namelist() else b""
+        lengths = np.array([len(text) for text in re.split(rb"<(?:\w+:)?si\b", shared)[1:]] or [0])
+        last_row = last_column = copied = 0
+        for start in range(0, len(xml), _PIECE):
+            # Pieces overlap, so that no tag is cut in both.
+            piece = xml[start : start + _PIECE + 1024]
+            if found := _FILLED_CELL.findall(piece):
+                letters, digits = zip(*found, strict=True)
+                last_row = max(last_row, *map(int, set(digits)))
+                last_column = max(last_column, *map(_column_number, set(letters)))
+            if last_row * last_column > limits.MAX_SHEET_CELLS:
+                raise _too_many_cells(name)
+            uses = np.array(list(map(int, _SHARED_CELL.findall(piece))), np.int64)
+            copied += int(lengths.take(uses, mode="clip").sum())
+            self._check_unpacked(copied)
+
+    def _check_unpacked(self, size: int) -> None:
+        limit = _UNPACKED_FACTOR * limits.MAX_FILE_MB
+        if size > limit * 2**20:
             raise Refusal(
-                "Sheet “{sheet}” spans {rows:,} rows by {columns:,} columns, past the limit of {limit:,} cells. "
-                "Delete any stray cell far from the table, or save the table as CSV.",
-                sheet=brief(name),
-                rows=rows,
-                columns=columns,
-                limit=limits.MAX_SHEET_CELLS,
+                "“{file}” unpacks to more than the limit of {limit:,} MB. Save the sheet as CSV.",
+                file=self.file,
+                limit=limit,
             )
 
 
-def _extent(xml: bytes, piece: int = 1 << 22) -> tuple[int, int]:
-    """The last row and column in use, from the cells themselves: Calamine allocates all that they span."""
-    last_row = last_column = 0
-    for start in range(0, len(xml), piece):
-        # Pieces overlap, so that no tag is cut in both.
-        if found := _FILLED_CELL.findall(
-            xml, start, start + 2 * piece if piece < 1024 else start + piece + 1024
-        ):
-            letters, digits = zip(*found, strict=True)
-            last_row = max(last_row, *map(int, set(digits)))
-            last_column = max(last_column, *map(_column_number, set(letters)))
-    return last_row, last_column
+def _too_many_cells(sheet: str) -> Refusal:
+    return Refusal(
+        "Sheet “{sheet}” spans more than the limit of {limit:,} cells. Delete any stray cell far from "
+        "the table, or save the table as CSV.",
+        sheet=brief(sheet),
+        limit=limits.MAX_SHEET_CELLS,
+    )
 
 
 def _column_number(letters: bytes) -> int:
@@ -152,6 +165,6 @@ def _column_number(letters: bytes) -> int:
 def _as_text(value: object) -> str:
     if not isinstance(value, float):
         return str(value).strip()
-    # The shortest text that reads back as the same float. A fourth decimal keeps 1.234 from being taken for 1234.
+    # This text reads back as the same float. A fourth decimal keeps 1.234 from being taken for 1234.
     text = repr(value).removesuffix(".0")
     return text + "0" if text[-4:-3] == "." and "e" not in text else text

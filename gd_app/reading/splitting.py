@@ -12,11 +12,9 @@ from pyarrow import csv
 from gd_app import limits
 from gd_app.messages import Refusal
 from gd_app.reading.arrays import Cells, Indices, matches, to_numpy
-from gd_app.reading.grid import Block, Grid, check_size
+from gd_app.reading.grid import ALIGNED, UNSPLIT, Block, Grid, check_size
 from gd_app.reading.options import SEPARATORS
 
-# Two more ways to split that the reader finds by itself: at gaps wider than one space, and not at all.
-ALIGNED, UNSPLIT = "aligned", "unsplit"
 _UNIT_SEPARATOR = "\x1f"
 _PIECE = 1 << 20
 
@@ -36,7 +34,7 @@ def split(file: str, data: bytes, separator: str, width: int = 1) -> Grid:
         columns = _parse(data, delimiter, width, set_aside)
         check_size(file, columns=max([width, *odd_rows]))
         blocks = [
-            Block(np.array(rows), _parse("\n".join(odd_texts[odd]).encode(), delimiter, odd))
+            Block(np.array(rows), _parse("\n".join([*odd_texts[odd], ""]).encode(), delimiter, odd))
             for odd, rows in odd_rows.items()
         ]
     except pa.ArrowInvalid:

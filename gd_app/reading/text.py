@@ -42,7 +42,7 @@ def decode(source: Source, encoding: str | None) -> Text:
         data = data if plain else text.lstrip("\ufeff").encode()
     except (LookupError, ValueError):
         raise Refusal(
-            "“{file}” cannot be read as {encoding}. Set “encoding” to another, such as utf-8, gb18030 or cp1252.",
+            "“{file}” cannot be read as {encoding}. Set “encoding” to one like utf-8, gb18030 or cp1252.",
             file=file,
             encoding=brief(used),
         ) from None
@@ -70,7 +70,7 @@ def _check_line_lengths(file: str, data: bytes) -> None:
         end = data.rfind(b"\n", start, start + limits.MAX_LINE_LENGTH + 1)
         if end < 0:
             raise Refusal(
-                "Line {line} of “{file}” is longer than the limit of {limit:,} bytes. Put each row on its own line.",
+                "Line {line} of “{file}” is longer than the limit of {limit:,} bytes. Give each row a line.",
                 line=data.count(b"\n", 0, start) + 1,
                 file=file,
                 limit=limits.MAX_LINE_LENGTH,

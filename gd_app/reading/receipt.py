@@ -1,0 +1,114 @@
+"""Sentences that tell how a file was read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gd_app.messages import Message, Plural
+from gd_app.reading.arrays import Cells, Indices, matches, spread_sample
+from gd_app.reading.columns import Column, Kind
+from gd_app.reading.grid import ALIGNED, UNSPLIT, Grid
+from gd_app.reading.layout import Layout
+from gd_app.reading.numbers import SIGNS
+from gd_app.reading.quoting import brief, listed
+
+SEPARATED_BY = {
+    "comma": Message("Columns are separated by commas."),
+    "semicolon": Message("Columns are separated by semicolons."),
+    "tab": Message("Columns are separated by tabs."),
+    "pipe": Message("Columns are separated by vertical bars."),
+    "fullwidth-comma": Message("Columns are separated by full-width commas."),
+    "spaces": Message("Columns are separated by spaces."),
+    ALIGNED: Message("Columns are separated by two or more spaces."),
+    UNSPLIT: Message("Each line holds one value."),
+}
+
+
+def describe_lines(grid: Grid, layout: Layout) -> list[Message]:
+    top, stop, remarks = layout.top, layout.stop, layout.remarks
+
+    def lines(rows: Indices) -> str:
+        """Like "1–3, 7"."""
+        runs = np.split(grid.lines[rows[:5000]], np.flatnonzero(np.diff(rows[:5000]) > 1) + 1)
+        return listed([f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs])
+
+    def opening(rows: Indices) -> str:
+        return brief(" ".join(grid.texts(rows[0], rows[0] + 1)[0]))
+
+    written = np.flatnonzero(grid.filled)
+    receipt: list[Message] = []
+    above = np.setdiff1d(
+        written[written < top.start], [row for row in (top.header, top.units) if row is not None]
+    )
+    if len(above):
+        receipt.append(
+            Plural(
+                "Line {lines} stands above the table and was skipped: “{text}”",
+                "Lines {lines} stand above the table and were skipped, starting with “{text}”",
+                len(above),
+                lines=lines(above),
+                text=opening(above),
+            )
+        )
+    if top.header is None:
+        receipt.append(Message("There is no header, so the columns were given names."))
+    else:
+        receipt.append(Message("The column names are on line {line}.", line=int(grid.lines[top.header])))
+    if top.units is not None:
+        receipt.append(Message("Line {line} gives units and was skipped.", line=int(grid.lines[top.units])))
+    if len(remarks):
+        receipt.append(
+            Plural(
+                "Line {lines} is a comment or a ruled line, and was skipped.",
+                "Lines {lines} are comments or ruled lines, and were skipped.",
+                len(remarks),
+                lines=lines(remarks),
+            )
+        )
+    if blank := int((grid.filled[layout.rows[0] : layout.rows[-1]] == 0).sum()):
+        receipt.append(
+            Plural("{count} line among the rows is empty.", "{count} lines among the rows are empty.", blank)
+        )
+    if len(after := written[written >= stop]):
+        receipt.append(
+            Plural(
+                "Line {lines} stands below the table and was skipped: “{text}”",
+                "Lines {lines} stand below the table and were skipped, starting with “{text}”",
+                len(after),
+                lines=lines(after),
+                text=opening(after),
+            )
+        )
+    if grid.separator is None and (grid.filled[layout.rows] > layout.width).any():
+        receipt.append(Message("Cells to the right of the last named column were not read."))
+    return receipt
+
+
+def describe_values(columns: Sequence[Column], cells: Sequence[Cells]) -> list[Message]:
+    receipt = []
+    spellings = {column.spelling for column in columns if column.kind is Kind.NUMBER} - {None}
+    if len(spellings) > 1:
+        commas = [column.name for column in columns if column.spelling == "comma"]
+        receipt.append(
+            Message(
+                "The decimal mark is a comma in {columns}, and a point elsewhere.", columns=listed(commas)
+            )
+        )
+    elif spellings == {"comma"}:
+        receipt.append(Message("The decimal mark is a comma."))
+    else:
+        receipt.append(Message("The decimal mark is a point."))
+    for column, texts in zip(columns, cells, strict=True):
+        name = brief(column.name)
+        if (
+            column.kind is Kind.NUMBER
+            and matches(spread_sample(texts), rf"\d.*(?:{SIGNS})|(?:{SIGNS}).*\d").any()
+        ):
+            receipt.append(
+                Message("Currency and percent signs in “{column}” were left off: 12% is 12.", column=name)
+            )
+        elif column.spelling == "day-first":
+            receipt.append(Message("Dates in “{column}” have the day before the month.", column=name))
+        elif column.spelling == "month-first":
+            receipt.append(Message("Dates in “{column}” have the month before the day.", column=name))
+    return receipt
