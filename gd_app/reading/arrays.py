@@ -4,8 +4,9 @@ Arrow's own `array`, `scalar` and `to_numpy` import pandas, which takes longer t
 files. These helpers go through buffers instead.
 """
 
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,9 @@ Cells: TypeAlias = pa.ChunkedArray  # of strings, with "" for an empty cell and 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
+
+_Result = TypeVar("_Result")
+_WORTH_THREADS = 200_000
 
 
 def _from_buffers(offsets: NDArray[np.int32], data: bytes) -> Cells:
@@ -56,7 +60,7 @@ def contains(cells: Cells, text: str) -> bool:
 
 
 def take(cells: Cells, rows: Indices) -> Cells:
-    if len(rows) and (np.diff(rows) == 1).all():
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
         return cells.slice(rows[0], len(rows))
     buffer = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer]))
@@ -71,4 +75,14 @@ def distinct(cells: Cells) -> tuple[Cells, Indices]:
 def spread_sample(cells: Cells, pieces: int = 8, length: int = 128) -> Cells:
     """A few runs of cells from top to bottom; all of a short column."""
     stride = max(length, len(cells) // pieces)
-    return joined([cells.slice(start, length) for start in range(0, len(cells), stride)])
+    sample = joined([cells.slice(start, length) for start in range(0, len(cells), stride)])
+    # A pattern is compiled again for every chunk.
+    return pa.chunked_array([sample.combine_chunks()])
+
+
+def side_by_side(work: Callable[..., _Result], *arguments: Iterable[Any], size: int) -> list[_Result]:
+    """`map`, on a few threads if there are enough cells to repay them. Arrow works without the GIL."""
+    if size < _WORTH_THREADS:
+        return list(map(work, *arguments))
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        return list(pool.map(work, *arguments))

@@ -18,6 +18,7 @@ from gd_app.reading.arrays import (
     empty_cells,
     joined,
     matches,
+    side_by_side,
     spread_sample,
     take,
 )
@@ -66,25 +67,29 @@ def read_columns(
     cells: Sequence[Cells], lines: Indices, separator: str | None, options: ReadOptions
 ) -> list[Column]:
     """Columns with no names yet. Those that do not show their decimal mark follow the ones that do."""
-    kinds = [_kind(column) for column in cells]
-    evidence = [
-        Evidence(options.decimal) if options.decimal or kind is not Kind.NUMBER else decimal_evidence(column)
-        for column, kind in zip(cells, kinds, strict=True)
-    ]
-    votes = Counter(found.decimal for found in evidence if found.decimal)
-    usual = next(iter(votes)) if len(votes) == 1 else None
-    columns = []
-    for texts, kind, found in zip(cells, kinds, evidence, strict=True):
+    size = len(cells) * len(lines)
+
+    def survey(texts: Cells) -> tuple[Kind, Evidence]:
+        kind = _kind(texts)
+        return kind, decimal_evidence(texts) if kind is Kind.NUMBER and not options.decimal else Evidence(
+            options.decimal
+        )
+
+    surveys = side_by_side(survey, cells, size=size)
+    shown = {found.decimal for _, found in surveys} - {None}
+    usual = shown.pop() if len(shown) == 1 else None
+
+    def read(texts: Cells, kind: Kind, found: Evidence) -> Column:
         if kind is Kind.TEXT:
-            columns.append(text_column("", texts, lines))
-            continue
+            return text_column("", texts, lines)
         if kind is Kind.DATE:
             dates = parse_dates(texts, options.dates)
             column = Column("", kind, dates.seconds, lines, spelling=dates.order, doubt=dates.doubt)
         else:
             column = _number_column(texts, lines, found, usual, separator)
-        columns.append(replace(column, cells=texts) if np.isnan(column.values).any() else column)
-    return columns
+        return replace(column, cells=texts) if np.isnan(column.values).any() else column
+
+    return side_by_side(read, cells, *zip(*surveys, strict=True), size=size)
 
 
 def _kind(cells: Cells) -> Kind:
@@ -105,7 +110,13 @@ def _number_column(
         # Files with decimal commas use semicolons, and dollars and pounds go with decimal points.
         has_comma = "," in found.doubt and not re.search("[$£¥]", found.doubt)
         decimal = "comma" if has_comma and separator == "semicolon" else "point"
-        if has_comma and separator not in ("comma", "semicolon"):
+        # Whatever wrote 950 without ".000" would have written 1.250 without its 0.
+        grouped = (
+            "." in found.doubt and found.bare and (separator == "semicolon" or found.doubt.endswith("0"))
+        )
+        if (has_comma and separator not in ("comma", "semicolon")) or (
+            grouped and separator not in ("comma", None)
+        ):
             doubt = found.doubt
         elif has_comma or (separator == "semicolon" and "." in found.doubt):
             guess = Message(

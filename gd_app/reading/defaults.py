@@ -26,6 +26,7 @@ def default_target(table: Table, features: list[Column]) -> tuple[Column, bool]:
             return max(called, key=lambda column: column.name == name), False
     numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
     if not numeric:
+        _refuse_empty_column(table)
         raise Refusal(
             "No column holds numbers: {columns}. Use a table of numbers, or set “separator” or “decimal”.",
             columns=listed([column.name for column in table.columns]),
@@ -46,6 +47,7 @@ def default_features(table: Table, target: Column, usable: Mask, *, intercept: b
     ]
     if stand_in or measured:
         return measured + stand_in[:1]
+    _refuse_empty_column(table)
     if len(table.columns) == 1:
         raise Refusal(
             "There is only one column, “{column}”. Add a column or a second file for x, or set “separator” "
@@ -57,6 +59,16 @@ def default_features(table: Table, target: Column, usable: Mask, *, intercept: b
         target=brief(target.name),
         columns=listed([column.name for column in table.columns if column is not target]),
     )
+
+
+def _refuse_empty_column(table: Table) -> None:
+    """When there are too few columns of numbers, an empty one is the likely cause."""
+    for column in table.columns:
+        if np.isnan(column.values).all():
+            raise Refusal(
+                "“{column}” has no values, which leaves too few columns of numbers. Fill it in.",
+                column=brief(column.name),
+            )
 
 
 def why_left_out(column: Column, usable: Mask) -> Message:

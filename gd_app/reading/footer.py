@@ -23,7 +23,8 @@ from gd_app.reading.shapes import (
 _CLOSING_ROWS = 200
 TOTAL = (
     r"(?i)^[*= ]*(?:(?:grand|overall|sub)[- ]?)?(?:total[est]?|totales|totaal|sum(?:me|ma|a)?"
-    r"|gesamt(?:summe)?|insgesamt|итого|всего|Σ|合 *[计計]|[总總] *[计計和]|共计|汇总|합계)[*=:：. ]*(?:[(（].*)?$"
+    r"|gesamt(?:summe)?|insgesamt|итого|всего|Σ|合 *[计計]|[总總] *[计計和]|共计|汇总|합계)"
+    r"[*=:：. ]*(?:[(（].*)?$"
 )
 SUBTOTAL = r"(?i)^(?:sub[- ]?total|zwischensumme|小计)"
 # These can also be names or levels, so they count only when no other row has the same label.

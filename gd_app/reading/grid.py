@@ -60,10 +60,13 @@ class Grid:
         return filled
 
     @cached_property
-    def _places(self) -> Indices:
-        """Where each row is when the blocks are laid end to end."""
-        places = np.empty(len(self), np.int64)
-        places[np.concatenate([block.rows for block in self.blocks])] = np.arange(len(self))
+    def _places(self) -> Indices | None:
+        """Where each row is when the blocks are laid end to end, if that is out of order."""
+        order = np.concatenate([block.rows for block in self.blocks])
+        if (order[1:] > order[:-1]).all():
+            return None
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order))
         return places
 
     def column(self, index: int, rows: Indices) -> Cells:
@@ -71,7 +74,7 @@ class Grid:
             block.columns[index] if index < len(block.columns) else empty_cells(len(block.rows))
             for block in self.blocks
         ]
-        return take(joined(parts), self._places[rows] if len(parts) > 1 else rows)
+        return take(joined(parts), rows if self._places is None else self._places[rows])
 
     def texts(self, start: int, stop: int) -> list[list[str]]:
         """A run of rows, each without the empty cells at its end."""

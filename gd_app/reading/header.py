@@ -113,7 +113,7 @@ class _Finder:
         row_names = len(names) == len(self.shape) - 1 and self._has_row_names(header)
         top = Top(self.shape, header.index + 1, [""] * row_names + names, header.index, row_names=row_names)
         below = next((row for row in self.plain if row.index > header.index), None)
-        if below and self._is_units(below):
+        if below and len(self.shape) > 1 and self._is_units(below):
             return replace(top, start=below.index + 1, units=below.index)
         return top
 
@@ -204,7 +204,8 @@ class _Finder:
         return not is_title and (not set_off or self._has_row_names(row) or self._commas_may_split_numbers())
 
     def _is_units(self, row: Row) -> bool:
-        return not row.has_values and TEXT in row.at(self.values) and are_units(row.texts)
+        no_units = set(row.cells) <= {"", "-"}
+        return no_units or (not row.has_values and TEXT in row.at(self.values) and are_units(row.texts))
 
     def _is_commented_header(self, comment: Row) -> bool:
         names = self._names(comment)

@@ -70,11 +70,10 @@ def numbers_are_names(row: Row, shape: str, below: list[Row]) -> bool | None:
 def are_mixed_names(row: Row, shape: str) -> bool:
     """Names like "hours, 2024" are part text and part whole number."""
     numbers = [cell for cell, letter in zip(row.cells, row.shape, strict=True) if letter == NUMBER]
-    return (
-        len(row.shape) == len(shape)
-        and TEXT in row.at(value_columns(shape))
-        and all(map(str.isdigit, numbers))
-    )
+    whole = all(number.isdigit() and len(number) <= 4 for number in numbers)
+    # "about 5" is a slip in a row of data.
+    words = TEXT in row.at(value_columns(shape)) and not re.search(r"\b\d", " ".join(row.texts))
+    return len(row.shape) == len(shape) and whole and words
 
 
 def _is_year(cell: str) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gd_app.reading.arrays import Cells, Floats, contains, joined, matches, spread_sample, take, to_numpy
+from gd_app.reading.arrays import Cells, Floats, contains, matches, spread_sample, take, to_numpy
 
 _GAP = r"[ \x{a0}\x{2009}\x{202f}]"
 _MINUS = "-−–"
@@ -29,6 +29,8 @@ _NUMBER = {
     "point": _pattern(",", r"\.\d+") + rf"|^[{_MINUS}+]?\d+\.(?:[eEdD][-+]?\d+)?$",
     "comma": _pattern(r"\.", r",\d+"),
 }
+PLAIN_NUMBER = r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$"
+_PLAIN_FRACTION = r"^-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))(?:[eE][-+]?\d+)?$"
 ANY_NUMBER = "|".join([*_NUMBER.values(), r"^[-－]?[\d０-９.．]*[０-９][\d０-９.．]*$"])
 
 
@@ -38,19 +40,25 @@ class Evidence:
 
     decimal: str | None = None
     doubt: str | None = None  # when it does not say: a cell like 1,234 that reads both ways
+    bare: bool = False  # other cells have no mark at all
 
 
 def decimal_evidence(cells: Cells) -> Evidence:
     found = Evidence()
     for part in (spread_sample(cells), cells):
-        if not (contains(part, ".") or contains(part, ",")):
-            continue
+        if not contains(part, ","):
+            if not contains(part, "."):
+                continue
+            if matches(part, _PLAIN_FRACTION).any():
+                return Evidence("point")
         point, comma = (matches(part, _NUMBER[decimal]) for decimal in ("point", "comma"))
         if (point != comma).any():
             return Evidence("point" if point.sum() >= comma.sum() else "comma")
-        both = point & matches(part, "[.,]")
-        if both.any():
-            found = Evidence(doubt=part[both.argmax()].as_py())
+        marked = point & matches(part, "[.,]")
+        if marked.any():
+            # A last 0 is the likeliest to be part of a thousand.
+            example = int((marked * (1 + matches(part, "0$"))).argmax())
+            found = Evidence(doubt=part[example].as_py(), bare=bool((point & ~marked).any()))
     return found
 
 
@@ -94,7 +102,7 @@ def _half_width(cells: Cells) -> Cells:
 def _parse_untidy(cells: Cells, decimal: str) -> Floats:
     values = np.full(len(cells), np.nan)
     rows = np.flatnonzero(matches(cells, _NUMBER[decimal]))
-    cells = joined([take(cells, rows)])
+    cells = take(cells, rows)
     negative = matches(cells, rf"^\D*[{_MINUS}(]|-$")
     digits = pc.replace_substring(cells, "," if decimal == "point" else ".", "")
     if decimal == "comma":

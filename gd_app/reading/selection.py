@@ -55,7 +55,7 @@ def select(
     if guessed:
         notes.append(
             Message(
-                "“{column}” was taken as the target: it is the last numeric column. Set “target” to change it.",
+                "“{column}” was taken as the target, as the last numeric column. Set “target” to change it.",
                 column=brief(y.name),
             )
         )
@@ -115,7 +115,7 @@ def _complete_rows(xs: list[Column], y: Column, usable: Mask) -> Mask:
             )
         if column.doubt:
             raise Refusal(
-                "The comma of “{cell}” in “{column}” could be a decimal mark or a thousands mark. "
+                "The mark in “{cell}”, in “{column}”, could be a decimal mark or a thousands mark. "
                 "Set “decimal” to comma or point.",
                 cell=brief(column.doubt),
                 column=brief(column.name),

@@ -5,8 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
 
-import numpy as np
-
 from gd_app import limits
 from gd_app.messages import Refusal
 from gd_app.reading.grid import ALIGNED, UNSPLIT, Grid
@@ -122,8 +120,8 @@ def _try(file: str, sample: bytes, separator: str, role: Role) -> _Trial:
     else:
         headed = any(len(row.cells) == filled or widths[row.index] == width for row in above)
     explained = [_explained(row) for row in data]
-    clean = bool(np.median(explained) == 1)
-    return _Trial(separator, width, len(data), clean, headed, regular + float(np.mean(explained)))
+    clean = 2 * explained.count(1) > len(explained)
+    return _Trial(separator, width, len(data), clean, headed, regular + sum(explained) / len(explained))
 
 
 def _explained(row: Row) -> float:

@@ -9,10 +9,10 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_app.reading.arrays import Cells, cells_of, matches
+from gd_app.reading.arrays import Cells, cells_of, matches, take
 from gd_app.reading.dates import ANY_DATE
 from gd_app.reading.grid import Grid
-from gd_app.reading.numbers import ANY_NUMBER
+from gd_app.reading.numbers import ANY_NUMBER, PLAIN_NUMBER
 
 NUMBER, DATE, TEXT, MISSING, EMPTY = "ndt?_"
 VALUES = NUMBER + DATE
@@ -25,6 +25,7 @@ _NO_VALUE = rf"{NO_TEXT}|^(?:[-–—.*/]+|n\.[ad]\.?|none|nil|nat|missing|[-+]?
 REMARK_START = r"^(?:[#%]|//|```|[-=_:+]{3})"
 _REMARK = re.compile(r"([#%]+|//)(\s|$)|```")
 _RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
+_LOOKS = ((NUMBER, PLAIN_NUMBER), (EMPTY, "^$"), (MISSING, _NO_VALUE), (NUMBER, ANY_NUMBER), (DATE, ANY_DATE))
 _SAMPLE_CELLS = 50_000
 
 
@@ -49,8 +50,14 @@ class Row:
 
 
 def looks(cells: Cells) -> NDArray[np.str_]:
-    patterns = {EMPTY: "^$", NUMBER: ANY_NUMBER, DATE: ANY_DATE, MISSING: _NO_VALUE}
-    return np.select([matches(cells, pattern) for pattern in patterns.values()], list(patterns), TEXT)
+    letters = np.full(len(cells), TEXT)
+    rest = np.arange(len(cells))
+    # The long patterns take time to compile, so they are tried only on what the short ones leave.
+    for letter, pattern in _LOOKS:
+        if len(rest):
+            found = matches(take(cells, rest), pattern)
+            letters[rest[found]], rest = letter, rest[~found]
+    return letters
 
 
 def shapes_of(rows: Sequence[Sequence[str]]) -> list[str]:

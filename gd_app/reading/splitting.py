@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,7 @@ from pyarrow import csv
 
 from gd_app import limits
 from gd_app.messages import Refusal
-from gd_app.reading.arrays import Cells, Indices, matches, to_numpy
+from gd_app.reading.arrays import Cells, Indices, matches, side_by_side, to_numpy
 from gd_app.reading.grid import ALIGNED, UNSPLIT, Block, Grid, check_size
 from gd_app.reading.options import SEPARATORS
 
@@ -22,38 +22,24 @@ _PIECE = 1 << 20
 def split(file: str, data: bytes, separator: str, width: int = 1) -> Grid:
     """`width` is the likeliest number of cells in a row. Rows of other widths take a second pass."""
     data, delimiter = _with_one_byte_delimiter(data, separator)
-    odd_rows: dict[int, list[int]] = defaultdict(list)
-    odd_texts: dict[int, list[str]] = defaultdict(list)
-
-    def set_aside(row: csv.InvalidRow) -> str:
-        odd_rows[row.actual_columns].append(row.number - 1)
-        odd_texts[row.actual_columns].append(row.text)
-        return "skip"
-
+    quoted = b'"' in data
+    # A quoted cell may hold a line break, and then not every line starts a row.
+    pieces = [memoryview(data)] if quoted else _halves(data)
     try:
-        columns = _parse(data, delimiter, width, set_aside)
-        check_size(file, columns=max([width, *odd_rows]))
-        blocks = [
-            Block(np.array(rows), _parse("\n".join([*odd_texts[odd], ""]).encode(), delimiter, odd))
-            for odd, rows in odd_rows.items()
-        ]
+        parts = side_by_side(partial(_blocks, file, delimiter, width, quoted), pieces, size=len(data) // 8)
     except pa.ArrowInvalid:
         raise Refusal(
             "“{file}” has a quotation mark that is never closed. Close it or remove it.", file=file
         ) from None
-    regular = np.ones(len(columns[0]) + sum(map(len, odd_rows.values())), np.bool_)
-    for block in blocks:
-        regular[block.rows] = False
-    blocks.insert(0, Block(np.flatnonzero(regular), columns))
-
-    lines = np.arange(1, len(regular) + 1)
-    quoted = b'"' in data
-    if quoted and data.count(b"\n") + (not data.endswith(b"\n")) > len(lines):
-        breaks = _line_breaks(blocks, len(lines))
+    blocks: list[Block] = []
+    count = 0
+    for part in parts:
+        blocks += [Block(block.rows + count, block.columns) for block in part]
+        count += sum(len(block.rows) for block in part)
+    lines = np.arange(1, count + 1)
+    if quoted and data.count(b"\n") + (not data.endswith(b"\n")) > count:
+        breaks = _line_breaks(blocks, count)
         lines += np.cumsum(breaks) - breaks
-    for block in blocks:
-        for index, column in enumerate(block.columns):
-            block.columns[index] = pc.utf8_trim(column, " \t\x00\x1a\xa0\u200b\u3000\ufeff")
     return Grid(blocks, lines, separator, quoted_first=quoted and data.count(b'\n"', 0, _PIECE) > 1)
 
 
@@ -75,25 +61,55 @@ def check_quotes(file: str, grid: Grid, width: int) -> None:
                 )
 
 
-def _parse(
-    data: bytes, delimiter: str, width: int, set_aside: Callable[[csv.InvalidRow], str] | None = None
-) -> list[Cells]:
-    names = [str(index) for index in range(width)]
-    table = csv.read_csv(
-        pa.py_buffer(data or b"\n"),
-        # Only a single thread knows the number of a row that it sets aside.
-        csv.ReadOptions(
-            column_names=names, use_threads=False, block_size=4 * max(_PIECE, limits.MAX_LINE_LENGTH)
-        ),
-        csv.ParseOptions(
-            delimiter=delimiter,
-            newlines_in_values=b'"' in data,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
-    return list(table.columns)
+def _halves(data: bytes) -> list[memoryview]:
+    middle = data.find(b"\n", max(len(data) // 2, _PIECE), -1) + 1
+    return [memoryview(data)[:middle], memoryview(data)[middle:]] if middle else [memoryview(data)]
+
+
+def _blocks(file: str, delimiter: str, width: int, quoted: bool, data: bytes | memoryview) -> list[Block]:
+    """The rows of this width, then the others by width."""
+    odd_rows: dict[int, list[int]] = defaultdict(list)
+    odd_texts: dict[int, list[str]] = defaultdict(list)
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        odd_rows[row.actual_columns].append(row.number - 1)
+        odd_texts[row.actual_columns].append(row.text)
+        return "skip"
+
+    def parse(data: bytes | memoryview, width: int) -> list[Cells]:
+        names = [str(index) for index in range(width)]
+        table = csv.read_csv(
+            pa.py_buffer(data or b"\n"),
+            # Arrow's own threads do not know the number of a row that they set aside.
+            csv.ReadOptions(
+                column_names=names, use_threads=False, block_size=2 * max(_PIECE, limits.MAX_LINE_LENGTH)
+            ),
+            csv.ParseOptions(
+                delimiter=delimiter,
+                newlines_in_values=quoted,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+        return [pa.chunked_array(map(_trimmed, column.chunks), pa.string()) for column in table.columns]
+
+    columns = parse(data, width)
+    check_size(file, columns=max([width, *odd_rows]))
+    odd = [
+        Block(np.array(rows), parse("\n".join([*odd_texts.pop(cells), ""]).encode(), cells))
+        for cells, rows in list(odd_rows.items())
+    ]
+    regular = np.ones(len(columns[0]) + sum(len(block.rows) for block in odd), np.bool_)
+    for block in odd:
+        regular[block.rows] = False
+    return [Block(np.flatnonzero(regular), columns), *odd]
+
+
+def _trimmed(chunk: pa.Array) -> pa.Array:
+    # As signed bytes, spaces and all that is not ASCII are at or below 32. Without any, spare the copy.
+    padded = np.frombuffer(chunk.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" ")
+    return pc.utf8_trim(chunk, " \t\x00\x1a\xa0\u200b\u3000\ufeff") if padded else chunk
 
 
 def _line_breaks(blocks: list[Block], rows: int) -> Indices:

@@ -65,6 +65,14 @@ def test_a_comma_before_three_digits_needs_a_hint(load):
         assert "“decimal”" in str(data.notes[0])
 
 
+def test_a_point_before_three_digits_needs_a_hint_among_whole_numbers(load):
+    cells = ["2.104", "852", "1.600"]
+    with pytest.raises(Refusal, match=r"“1.600”.*Set “decimal”"):
+        load(table(cells, ";"))
+    assert load(table(cells, ";"), decimal="comma").X[:, 0].tolist() == [2104, 852, 1600]
+    assert load(table(cells, ",")).X[:, 0].tolist() == [2.104, 852, 1.6]
+
+
 def test_other_columns_settle_the_decimal_mark(load):
     assert load("x\ty\n1.250\t4,5\n2.500\t6\n").X[:, 0].tolist() == [1250, 2500]
     assert load("x\ty\n1,250\t4.5\n2,500\t6\n").X[:, 0].tolist() == [1250, 2500]
