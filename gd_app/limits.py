@@ -2,6 +2,8 @@
 
 import os
 
+from gd_core import WORK_LIMIT
+
 
 def _limit(name: str, default: float) -> int:
     return int(float(os.environ.get(f"DESCENT_LAB_{name}", default)))
@@ -16,3 +18,5 @@ MAX_SHEET_CELLS = _limit("MAX_SHEET_CELLS", 20_000_000)
 MAX_FEATURES = _limit("MAX_FEATURES", 200)
 MAX_DEGREE = _limit("MAX_DEGREE", 20)
 MAX_LINK_LENGTH = _limit("MAX_LINK_LENGTH", 8_000)
+# In the units of gd_core.work.
+MAX_WORK = _limit("MAX_WORK", WORK_LIMIT)
