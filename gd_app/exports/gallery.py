@@ -1,0 +1,65 @@
+"""The lessons and the samples as static pages, for any web host or a USB stick."""
+
+import shutil
+from html import escape
+from pathlib import Path
+
+from gd_app import player
+from gd_app.experiment import Lab
+from gd_app.exports.page import document, player_scripts, run_section, stage
+from gd_app.figures.scene import run_scene
+from gd_app.lessons import LESSONS, Lesson
+from gd_app.messages import _
+from gd_app.samples import SAMPLES, Sample
+from gd_app.wording.markup import tag
+
+
+def _lesson_page(lesson: Lesson) -> str:
+    experiments = lesson.experiments()
+    quiz = lesson.quiz(*experiments)
+    return "".join(
+        [
+            tag("h1", lesson.title, "gd-verdict"),
+            tag("p", quiz.setting, "gd-text"),
+            tag("h2", quiz.question, "gd-heading"),
+            f"<ul>{''.join(tag('li', option) for option in quiz.options)}</ul>",
+            f"<details>{tag('summary', _('Make your prediction, then play the answer'))}",
+            tag("p", quiz.answer, "gd-text"),
+            stage(lesson.scene(experiments)),
+            "</details>",
+        ]
+    )
+
+
+def _sample_page(sample: Sample) -> str:
+    experiment = Lab().run(sample.load(), sample.settings)
+    return run_section(experiment, run_scene(experiment, window=sample.window)) + tag(
+        "p", sample.credit, "gd-aside"
+    )
+
+
+def write_gallery(folder: Path) -> Path:
+    """Returns the index page. The pages share one copy of plotly.js."""
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(player.PLOTLY_JS, folder / player.PLOTLY_JS.name)
+    scripts = player_scripts(f'<script src="{player.PLOTLY_JS.name}"></script>')
+    back = f'<a href="index.html">← {escape(_("All lessons and samples"))}</a>'
+    shelves = {
+        _("Lessons"): {
+            f"lesson-{key}.html": (item.title, _lesson_page(item)) for key, item in LESSONS.items()
+        },
+        _("Samples"): {
+            f"sample-{key}.html": (item.title, _sample_page(item)) for key, item in SAMPLES.items()
+        },
+    }
+    contents = tag("h1", "Descent Lab", "gd-verdict")
+    for shelf, pages in shelves.items():
+        entries = "".join(
+            f'<li><a href="{name}">{escape(str(title))}</a></li>' for name, (title, _body) in pages.items()
+        )
+        contents += f"{tag('h2', shelf, 'gd-heading')}<ol>{entries}</ol>"
+        for name, (title, body) in pages.items():
+            (folder / name).write_text(document(str(title), back + body, scripts), "utf-8")
+    index = folder / "index.html"
+    index.write_text(document(_("All lessons and samples"), contents, ""), "utf-8")
+    return index
