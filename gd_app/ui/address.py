@@ -1,0 +1,67 @@
+"""Keep the address bar and the session in step."""
+
+import time
+
+import streamlit as st
+
+from gd_app import links
+from gd_app.messages import LANGUAGES, Message, Refusal
+from gd_app.samples import SAMPLES
+from gd_app.settings import COLUMNS, METHOD, READING, public_name
+from gd_app.ui.session import Session
+
+# A rerun that was asked for before a new address reached the browser still carries the old one.
+_IN_FLIGHT_SECONDS = 1.0
+
+
+def _language(tag: str | None) -> str | None:
+    code = (tag or "").lower().replace("_", "-").partition("-")[0]
+    return code if code in LANGUAGES else None
+
+
+def language_of(session: Session) -> str:
+    return session.language or _language(st.context.locale) or "en"
+
+
+def open_address(session: Session) -> None:
+    """Take up the address at the start of a session, and after the browser's Back or Forward."""
+    parameters = st.query_params.to_dict()
+    written, when = st.session_state.get("address", (None, 0.0))
+    if written and (parameters in ({}, written) or time.monotonic() < when + _IN_FLIGHT_SECONDS):
+        return
+    st.session_state.address = parameters, 0.0
+    session.language = _language(parameters.get("lang"))
+    try:
+        link = links.open_link(parameters)
+    except Refusal as refusal:
+        session.notices.append(Message("{cause} A sample is shown instead.", cause=refusal))
+        return
+    if link.table:
+        session.use("link", link.table)
+        session.link_blob = parameters["data"]
+    elif link.sample in SAMPLES:
+        session.use(link.sample)
+    elif session.own:
+        session.source = session.source if session.source in session.own else next(reversed(session.own))
+    else:
+        session.notices.append(
+            Message(
+                "Your own data is never kept in the address. Add it again: the settings are as you left them."
+            )
+        )
+    private = () if link.table or link.sample in SAMPLES else READING + COLUMNS
+    session.settings = link.settings.changed({name: getattr(session.settings, name) for name in private})
+    session.stated = {name for name in METHOD if public_name(name) in parameters}
+
+
+def run_query(session: Session) -> dict[str, str]:
+    if session.source in SAMPLES:
+        return links.query(session.settings, session.source)
+    return links.query(session.settings, blob=session.link_blob if session.source == "link" else "")
+
+
+def follow(session: Session, **page_state: str) -> None:
+    wanted = ({"lang": session.language} if session.language else {}) | page_state | run_query(session)
+    if st.query_params.to_dict() != wanted:
+        st.query_params.from_dict(wanted)
+        st.session_state.address = wanted, time.monotonic()

@@ -1,0 +1,91 @@
+"""The Check page's form, and its answer."""
+
+import streamlit as st
+
+import gd_core as gd
+from gd_app import homework
+from gd_app.experiment import Experiment
+from gd_app.figures.charts import log_scene
+from gd_app.messages import Refusal, _
+from gd_app.settings import Settings
+from gd_app.ui import sidebar, text
+from gd_app.ui.player import play
+from gd_app.ui.progress import progress_bar
+from gd_app.ui.session import Session
+from gd_app.ui.widgets import Form, bound, remembered, switch
+from gd_app.wording import checks
+from gd_app.wording.slips import SLIPS
+from gd_app.wording.verdict import data_notes, method
+
+_MOODS = {
+    gd.Verdict.CORRECT: gd.Status.CONVERGED,
+    gd.Verdict.EXPLAINED: gd.Status.HOVERING,
+    gd.Verdict.UNEXPLAINED: gd.Status.DIVERGED,
+}
+
+
+def ask(session: Session, settings: Settings, rows: int) -> tuple[str, bool]:
+    """What the visitor's code printed, and whether it is a log."""
+    form = Form(settings, session.change)
+    text.heading(_("Your exercise"))
+    text.aside(_("Choose its data in the sidebar."))
+    sidebar.choose_batch(form, rows)
+    sidebar.choose_pace(form, None, blank=_("needed"))
+    form.field("scale")
+    sidebar.more_settings(form)
+    text.heading(_("What your code printed"))
+    is_log, set_is_log = remembered("is_log", False)
+    kinds = {False: _("The final θ"), True: _("A log, by epoch")}
+    switch(_("Kind of output"), "kind", kinds, is_log, set_is_log, label_visibility="collapsed")
+    printed, set_printed = remembered("printed", "")
+    st.text_area(
+        _("One θ or one cost for each epoch") if is_log else _("The intercept first. Brackets are fine."),
+        placeholder="epoch 1: cost 0.5347\nepoch 2: cost 0.4982" if is_log else "[[0.0745]\n [0.3543]]",
+        **bound("printed", printed, set_printed),
+    )
+    # The box reports when it loses focus, which a click here brings about.
+    st.button(_("Check"), key="check", icon=":material/fact_check:")
+    return printed, is_log
+
+
+def answer(session: Session, settings: Settings, printed: str, is_log: bool) -> None:
+    if not printed.strip():
+        text.heading(_("Is your gradient descent right?"))
+        text.say(
+            _(
+                "Give your exercise's settings and paste what your code printed. If the numbers are wrong, "
+                "this page looks for the slip that makes exactly those numbers, and shows how to mend it."
+            )
+        )
+        return
+    try:
+        homework.require_pace(settings)
+        experiment = session.run(settings)
+        judge = homework.check_log if is_log else homework.check_answer
+        with progress_bar(_("Trying each slip…")) as progress:
+            check = session.lab.keep(
+                "check", (experiment, printed, is_log), lambda: judge(experiment, printed, progress)
+            )
+    except Refusal as refusal:
+        text.alert(refusal)
+        return
+    text.headline(checks.headline(check), _MOODS[check.verdict])
+    text.aside(method(experiment) + ".", *data_notes(experiment))
+    if isinstance(check, gd.LogCheck):
+        _show_log(check, experiment)
+    else:
+        for note in checks.answer_notes(check, experiment):
+            text.say(note)
+        if checks.worth_checking_one_step(check, experiment):
+            st.button(_("Set epochs to 1"), key="one_epoch", on_click=session.change, args=({"epochs": 1},))
+    for rank, slips in enumerate(check.explanations[: checks.MOST_EXPLANATIONS]):
+        text.heading(checks.explanation_title(rank, slips))
+        for slip in map(SLIPS.__getitem__, slips):
+            text.say(slip.meaning)
+            st.code(f"# {_('wrong')}\n{slip.wrong}\n# {_('right')}\n{slip.right}", wrap_lines=True)
+
+
+def _show_log(check: gd.LogCheck, experiment: Experiment) -> None:
+    for note in checks.log_notes(check, experiment):
+        text.say(note)
+    play(log_scene(checks.log_names(check, experiment), check), "log")

@@ -1,0 +1,73 @@
+"""All that the app remembers about one visitor. It lives in their session and nowhere else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+import streamlit as st
+
+from gd_app.experiment import Data, Experiment, Lab
+from gd_app.messages import Message, _
+from gd_app.samples import FIRST_SAMPLE, SAMPLES
+from gd_app.settings import COLUMNS, DEFAULTS, READING, Settings
+from gd_app.ui.progress import progress_bar
+
+
+@dataclass
+class Session:
+    settings: Settings = DEFAULTS
+    source: str = FIRST_SAMPLE
+    """A key of SAMPLES or of `own`."""
+    own: dict[str, Data] = field(default_factory=dict)
+    stated: set[str] = field(default_factory=set)
+    """The settings that the visitor has set, even if to their defaults."""
+    language: str | None = None
+    """None follows the browser."""
+    link_blob: str = ""
+    notices: list[object] = field(default_factory=list)
+    """Shown once, at the top of the next page."""
+    lab: Lab = field(default_factory=Lab)
+
+    @property
+    def data(self) -> Data:
+        return SAMPLES[self.source].load() if self.source in SAMPLES else self.own.get(self.source, ())
+
+    def change(self, values: Mapping[str, Any]) -> None:
+        if values.keys() & READING:
+            # Read another way, the file may have other columns.
+            self.settings = self.settings.reset(COLUMNS)
+        self.settings = self.settings.changed(values)
+        self.stated |= values.keys()
+
+    def use(self, source: str, data: Data | None = None) -> None:
+        """Turn to other data. A sample brings its settings, and the visitor's own data keeps the method."""
+        if data is not None:
+            self.own[source] = data
+        if source in SAMPLES:
+            self.settings, self.stated = SAMPLES[source].settings, set()
+        else:
+            self.settings = self.settings.reset(
+                READING + COLUMNS + ("degree",) * ("degree" not in self.stated)
+            )
+        self.source = source
+
+    def drop_unfit_start(self) -> None:
+        """A start belongs to one set of parameters, and those change with the columns."""
+        start = self.settings.start
+        if start is not None and len(start) != (size := self.lab.problem(self.data, self.settings).size):
+            self.settings = self.settings.reset(("start",))
+            self.notices.append(
+                Message(
+                    "The start went back to zeros: it needs one number for each θ, {size} in all.", size=size
+                )
+            )
+
+    def run(self, settings: Settings) -> Experiment:
+        with progress_bar(_("Descending…")) as progress:
+            return self.lab.run(self.data, settings, progress)
+
+
+def current() -> Session:
+    if "session" not in st.session_state:
+        st.session_state.session = Session()
+    return cast(Session, st.session_state.session)

@@ -1,0 +1,126 @@
+"""The controls for the data's columns and for the method."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from gd_app.experiment import Experiment
+from gd_app.messages import _
+from gd_app.presets import PRESETS
+from gd_app.races import USUAL_MINI_BATCH, mini_batch_size
+from gd_app.reading import Dataset, Kind, Table
+from gd_app.settings import METHOD, SETTINGS
+from gd_app.ui.session import Session
+from gd_app.ui.widgets import Form, bound, choose, switch
+from gd_app.wording.numbers import brief
+
+_RATE_NOTCHES = (1, 1.5, 2, 3, 5, 7)
+
+
+def choose_columns(session: Session, table: Table, dataset: Dataset | None) -> None:
+    """With no data set, the last choice was refused, and is shown as it was made."""
+    settings, names = session.settings, [column.name for column in table.columns]
+    target = dataset.target if dataset else settings.target
+    features = [name for name in (dataset.columns if dataset else settings.features or ()) if name in names]
+
+    def set_target(new: str) -> None:
+        # Picking the only feature as y turns the fit round.
+        others = [name for name in features if name != new] or [str(target)]
+        session.change({"target": new, "features": tuple(others) if settings.features and target else None})
+
+    def set_features(picked: list[str]) -> None:
+        session.change({"target": target, "features": tuple(picked)})
+
+    st.multiselect(
+        str(SETTINGS["features"].label),
+        [name for name in names if name != target or name in features],
+        placeholder=_("Pick columns"),
+        **bound("features", features, set_features),
+    )
+    numeric = {column.name: column.name for column in table.columns if column.kind != Kind.TEXT}
+    label = str(SETTINGS["target"].label)
+    choose(
+        label,
+        "target",
+        numeric,
+        target if target in numeric else None,
+        set_target,
+        placeholder=_("Pick a column"),
+    )
+
+
+def choose_batch(form: Form, rows: int) -> None:
+    sizes = {"batch": None, "mini": mini_batch_size(rows), "sgd": 1}
+    method = {None: "batch", 1: "sgd"}.get(form.settings.batch_size, "mini")
+    switch(
+        _("Method"),
+        "method",
+        {"batch": _("Batch"), "mini": _("Mini-batch"), "sgd": _("SGD")},
+        method,
+        lambda chosen: form.change({"batch_size": sizes[chosen]}),
+        help=_("How many rows each step sees: all, a few, or one (stochastic gradient descent)."),
+        width="stretch",
+    )
+    if method == "mini":
+        form.field("batch_size")
+
+
+def choose_pace(form: Form, experiment: Experiment | None, blank: str = "") -> None:
+    """The rate and the epochs. An empty field shows what was chosen for it."""
+    plan = experiment.run.plan if experiment else None
+    with st.container(horizontal=True, wrap=False):
+        form.field("learning_rate", blank=_("auto: {value}", value=brief(plan.rate)) if plan else blank)
+        form.field("epochs", blank=_("auto: {value}", value=f"{plan.epochs:,}") if plan else blank)
+
+
+def slide_rate(form: Form, rate: float) -> None:
+    """From 0.0001 to 10, or as much further as this rate needs."""
+    power = math.floor(math.log10(rate))
+    low, high = (-4, 1) if -4 <= power <= 0 else (max(power - 2, -323), min(power + 3, 308))
+    notches = {float(f"{notch}e{decade}") for decade in range(low, high) for notch in _RATE_NOTCHES}
+    st.select_slider(
+        _("Learning rate, on a log scale"),
+        sorted(notches | {rate, 10.0**high}),
+        format_func=lambda value: brief(value, 15),
+        label_visibility="collapsed",
+        **bound("rate_slider", rate, lambda value: form.change({"learning_rate": value})),
+    )
+
+
+def more_settings(form: Form) -> None:
+    settings = form.settings
+
+    def apply(key: str) -> None:
+        if key:
+            form.change(PRESETS[key].changes)
+
+    with st.expander(_("More settings"), key="more"):
+        matching = [key for key, preset in PRESETS.items() if preset.apply(settings) == settings]
+        labels: Mapping[str, Any] = {"": _("None")} | {key: preset.label for key, preset in PRESETS.items()}
+        help_text = _(
+            "Sets the scaling, rule, update, cost, batch size and order as one kind of course does."
+        )
+        choose(_("Course convention"), "preset", labels, next(iter(matching), ""), apply, help=help_text)
+        shown = {
+            "half_life": settings.schedule not in (None, "constant"),
+            "order": settings.batch_size is not None,
+            "seed": settings.batch_size is not None and settings.order == "shuffle",
+        }
+        for name in ("rule", "schedule", "half_life", "order", "seed", "cost", "update", "degree"):
+            if shown.get(name, True):
+                form.field(name)
+        form.field("start", blank=_("zeros"))
+        form.field("intercept")
+        defaults = {name: getattr(settings.reset(METHOD), name) for name in METHOD}
+        st.button(_("Reset the method"), key="reset", on_click=form.change, args=(defaults,))
+
+
+def method_panel(session: Session, experiment: Experiment | None) -> None:
+    form = Form(session.settings, session.change)
+    choose_batch(form, experiment.problem.rows if experiment else 5 * USUAL_MINI_BATCH)
+    choose_pace(form, experiment)
+    slide_rate(form, experiment.run.plan.rate if experiment else session.settings.learning_rate or 0.1)
+    form.field("scale")
+    more_settings(form)

@@ -1,0 +1,119 @@
+"""The sidebar's choice of data: a sample, files, pasted text or generated points."""
+
+from typing import Any
+
+import streamlit as st
+
+from gd_app import limits
+from gd_app.experiment import Lab
+from gd_app.messages import Message, Refusal, _
+from gd_app.reading import Source, order_pair, read_table
+from gd_app.samples import FIRST_SAMPLE, SAMPLES, generated_line
+from gd_app.settings import COLUMNS, READING
+from gd_app.ui import text
+from gd_app.ui.session import Session
+from gd_app.ui.widgets import bound, choose, remembered
+
+_ALWAYS_OFFERED = {"pasted": Message("Paste a table…"), "generated": Message("Generate points…")}
+_OFFERED_ONCE_MADE = {"edited": Message("Your edited points"), "link": Message("Data from the link")}
+_GENERATOR = {
+    "slope": (Message("Slope"), -5.0, 5.0, 2.0, 0.1),
+    "noise": (Message("Noise"), 0.0, 10.0, 2.0, 0.1),
+    "rows": (Message("Rows"), 5, 500, 40, 5),
+    "outliers": (Message("Outliers"), 0, 5, 0, 1),
+}
+_PEEK_BYTES = 20_000
+
+
+def files_of(session: Session) -> tuple[Source, ...]:
+    files = session.own.get("upload", ())
+    return files if isinstance(files, tuple) else ()
+
+
+def choose_source(session: Session) -> None:
+    titles: dict[str, object] = {}
+    if files := files_of(session):
+        titles["upload"] = " + ".join(file.name for file in files)
+    titles |= {key: title for key, title in _OFFERED_ONCE_MADE.items() if key in session.own}
+    titles |= {key: sample.title for key, sample in SAMPLES.items()} | _ALWAYS_OFFERED
+    choose(_("Data"), "source", titles, session.source, session.use)
+    # One container for whatever the source needs, so that the uploader below keeps its place.
+    with st.container():
+        if session.source == "pasted":
+            _paste(session)
+        elif session.source == "generated":
+            _generate(session)
+    st.file_uploader(
+        _("Or drop in a table, or an x and a y file"),
+        accept_multiple_files=True,
+        max_upload_size=limits.MAX_FILE_MB,
+        key="uploader",
+        on_change=_take_uploads,
+        args=(session,),
+    )
+    if session.source == "upload" and len(files) == 2:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.aside(_("x: {x}, y: {y}", x=files[0].name, y=files[1].name))
+            st.button(
+                _("Swap"),
+                key="swap",
+                icon=":material/swap_horiz:",
+                on_click=session.use,
+                args=("upload", files[::-1]),
+            )
+
+
+def _take_uploads(session: Session) -> None:
+    """New files replace the old, unless one completes a pair that is being added one by one."""
+    seen, set_seen = remembered("uploads", set())
+    uploads = st.session_state.uploader
+    set_seen({upload.file_id for upload in uploads})
+    listed = [Source(upload.name, upload.getvalue()) for upload in uploads]
+    new = [source for source, upload in zip(listed, uploads, strict=True) if upload.file_id not in seen]
+    kept = [source for source in files_of(session) if source in listed]
+    if len(new) > 2:
+        session.notices.append(
+            Message("That is more than two files. Add one table, or an x file and a y file.")
+        )
+        return
+    if not new and len(kept) == len(files_of(session)):
+        return
+    completes_pair = len(kept) == len(new) == 1 and any(map(_is_one_column, kept + new))
+    files = kept + new if completes_pair else new or kept or listed[-1:]
+    if files:
+        session.use("upload", tuple(order_pair(files) if len(files) == 2 else files))
+    else:
+        session.own.pop("upload", None)
+        session.lab = Lab()
+        if session.source == "upload":
+            session.source, session.settings = FIRST_SAMPLE, session.settings.reset(READING + COLUMNS)
+
+
+def _is_one_column(source: Source) -> bool:
+    first_lines = source.data[:_PEEK_BYTES].splitlines(keepends=True)[:200]
+    try:
+        return len(read_table([Source(source.name, b"".join(first_lines))]).columns) == 1
+    except Refusal:
+        return False
+
+
+def _paste(session: Session) -> None:
+    def take(pasted: str) -> None:
+        session.use("pasted", (Source(_("Pasted text"), pasted.encode()),) if pasted.strip() else ())
+
+    data = session.data
+    pasted = data[0].data.decode() if isinstance(data, tuple) and data else ""
+    st.text_area(
+        _("Cells from a spreadsheet, or typed rows"),
+        placeholder="x, y\n1, 1\n2, 3",
+        **bound("pasted", pasted, take),
+    )
+
+
+def _generate(session: Session) -> None:
+    shape: dict[str, Any] = {}
+    columns = st.columns(2) + st.columns(2)
+    for column, (name, (label, low, high, default, step)) in zip(columns, _GENERATOR.items(), strict=True):
+        shape[name], remember = remembered(name, default)
+        column.slider(str(label), low, high, step=step, format="%g", **bound(name, shape[name], remember))
+    session.own["generated"] = session.lab.keep("generated", shape, lambda: generated_line(**shape))

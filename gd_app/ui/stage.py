@@ -1,0 +1,97 @@
+"""The home page's player, and what its clicks do."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from gd_app.experiment import Experiment
+from gd_app.figures.scene import default_pair, run_scene, scene_id
+from gd_app.figures.surface import parameter_titles
+from gd_app.messages import _, language
+from gd_app.reading import table_from_columns
+from gd_app.samples import SAMPLES
+from gd_app.ui.player import play
+from gd_app.ui.session import Session
+from gd_app.ui.widgets import choose, remembered
+
+
+@dataclass
+class Focus:
+    """The step of a run that the player last rested on, or that was typed."""
+
+    run: str
+    step: int | None = None
+    typed: int = 0
+    """How many times a step was typed. The player jumps when this changes."""
+
+    def type_in(self, step: int) -> None:
+        self.step, self.typed = step, self.typed + 1
+
+
+def focus_on(experiment: Experiment) -> Focus:
+    focus: Focus | None = st.session_state.get("focus")
+    if focus is None or focus.run != scene_id([experiment]):
+        focus = st.session_state.focus = Focus(scene_id([experiment]))
+    return focus
+
+
+def _pair(experiment: Experiment) -> tuple[int, ...]:
+    pair: tuple[int, ...] = remembered(f"pair {experiment.parameters}", default_pair(experiment))[0]
+    return pair
+
+
+def choose_pair(experiment: Experiment) -> None:
+    """Which two of many parameters the surface is drawn over."""
+    if experiment.problem.size <= 2:
+        return
+    (first, second), remember = remembered(f"pair {experiment.parameters}", default_pair(experiment))
+    titles = dict(enumerate(parameter_titles(experiment)))
+    with st.container(horizontal=True, wrap=False):
+        # Choosing the other axis's parameter swaps the two.
+        choose(
+            _("Surface across"),
+            "across",
+            titles,
+            first,
+            lambda i: remember((i, first if i == second else second)),
+        )
+        choose(
+            _("Surface along"),
+            "along",
+            titles,
+            second,
+            lambda i: remember((second if i == first else first, i)),
+        )
+
+
+def show_player(session: Session, experiment: Experiment) -> None:
+    pair, focus = _pair(experiment), focus_on(experiment)
+    window = SAMPLES[session.source].window if session.source in SAMPLES else None
+    # Only a typed step can be missing from the frames, and only SGD draws more for the step in focus.
+    detail = focus.step if focus.typed or experiment.stochastic else None
+    scene = session.lab.keep(
+        "scene",
+        (experiment, pair, window, detail, language.get()),
+        lambda: run_scene(experiment, pair=pair, window=window, focus=detail, interactive=True),
+    )
+
+    def rest(report: dict[str, Any]) -> None:
+        if report["id"] == focus.run:
+            focus.step = int(np.clip(report["step"], 0, experiment.run.last_step))
+
+    def start_at(point: list[float]) -> None:
+        start = np.array(experiment.run.plan.start)
+        start[list(pair)] = [float(f"{value:.4g}") for value in point[: len(pair)]]
+        session.change({"start": tuple(start.tolist())})
+
+    def take_points(points: list[list[float]]) -> None:
+        dataset = experiment.dataset
+        x, y = np.array(points, dtype=float).T
+        names = dataset.features[0], dataset.target
+        session.use("edited", table_from_columns(dict(zip(names, (x, y), strict=True))))
+        session.change({"target": names[1], "features": names[:1], "degree": experiment.settings.degree})
+
+    seek = {"clock": focus.step, "token": focus.typed} if focus.typed else None
+    play(scene | {"seek": seek}, "player", step=rest, pick=start_at, points=take_points)

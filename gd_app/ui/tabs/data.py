@@ -1,0 +1,70 @@
+"""Data: how the file was read, what was left aside, and the controls to read it another way."""
+
+import streamlit as st
+
+from gd_app.experiment import Experiment
+from gd_app.messages import Message, _
+from gd_app.reading import Table, sheet_names
+from gd_app.samples import SAMPLES
+from gd_app.ui import text
+from gd_app.ui.session import Session
+from gd_app.ui.widgets import Form
+from gd_app.wording import receipt
+
+PREVIEW_ROWS = 100
+DROPPED_ROWS_A_PAGE = 1000
+
+_CHOICES: dict[str, dict[str, object]] = {
+    "separator": {
+        "comma": Message("Comma"),
+        "semicolon": Message("Semicolon"),
+        "tab": Message("Tab"),
+        "pipe": Message("Pipe"),
+        "fullwidth-comma": Message("Full-width comma"),
+        "spaces": Message("Spaces"),
+    },
+    "decimal": {"point": Message("Point (1.5)"), "comma": Message("Comma (1,5)")},
+    "header": {},
+    "encoding": {},
+    "dates": {"day-first": Message("Day first"), "month-first": Message("Month first")},
+}
+
+
+def reading_controls(session: Session) -> None:
+    files = session.data
+    if isinstance(files, Table) or not files:
+        return
+    sheets = session.lab.keep("sheets", files, lambda: [name for file in files for name in sheet_names(file)])
+    choices = ({"sheet": {name: name for name in sheets}} if sheets else {}) | _CHOICES
+    text.heading(_("Read it another way"))
+    form = Form(session.settings, session.change)
+    with st.container(horizontal=True):
+        for name, options in choices.items():
+            form.field(name, options, width=160)
+
+
+def show_preview(table: Table) -> None:
+    text.heading(_("As it was read"))
+    text.frame(table.preview(PREVIEW_ROWS).rename_axis(_("line")), most_rows=7)
+    if table.rows > PREVIEW_ROWS:
+        text.aside(_("The first {count:,} rows.", count=PREVIEW_ROWS))
+
+
+def show(session: Session, experiment: Experiment) -> None:
+    credit = [SAMPLES[session.source].credit] if session.source in SAMPLES else []
+    for line in (
+        *credit,
+        *experiment.table.receipt,
+        receipt.usage(experiment),
+        *receipt.left_out(experiment),
+    ):
+        text.say(line)
+    reading_controls(session)
+    show_preview(experiment.table)
+    if count := experiment.dataset.rows_dropped:
+        text.heading(_("Dropped rows"))
+        pages = -(-count // DROPPED_ROWS_A_PAGE)
+        page = st.number_input(_("Page, of {pages:,}", pages=pages), 1, pages, width=150) if pages > 1 else 1
+        dropped = experiment.dataset.dropped(page * DROPPED_ROWS_A_PAGE)[(page - 1) * DROPPED_ROWS_A_PAGE :]
+        rows = [[str(line), str(reason)] for line, reason in dropped]
+        text.table([[_("line"), _("reason")], *rows], _("Dropped rows"))

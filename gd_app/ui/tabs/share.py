@@ -1,0 +1,56 @@
+"""Share: links and downloads."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import streamlit as st
+
+from gd_app import links
+from gd_app.experiment import Experiment
+from gd_app.exports import EXPORTS, Export
+from gd_app.messages import Refusal, _, language, speaking
+from gd_app.samples import SAMPLES
+from gd_app.ui import text
+from gd_app.ui.clipboard import copy_button
+from gd_app.ui.session import Session
+
+
+def show(session: Session, experiment: Experiment) -> None:
+    text.heading(_("Link"))
+    base = st.context.url or ""
+    if session.source in SAMPLES:
+        text.aside(_("The address bar follows the sample and the settings, so it is a link to this run."))
+        link = links.address(base, links.query(session.settings, session.source))
+        copy_button(_("Copy link"), link)
+    text.aside(
+        _(
+            "A link with data carries the columns in use inside it. Nothing is stored, and anyone who has "
+            "it can read them."
+        )
+    )
+    try:
+        copy_button(_("Copy link with data"), links.link_with_data(base, experiment))
+    except Refusal as refusal:
+        text.say(refusal)
+    downloads({"": experiment})
+
+
+def downloads(runs: Mapping[str, Experiment], clock: str = "steps") -> None:
+    def build(export: Export, code: str) -> bytes:
+        # Streamlit calls this on a click, in a thread that does not know the visitor's language.
+        with speaking(code):
+            return export.write(runs, clock)
+
+    text.heading(_("Download"))
+    with st.container(horizontal=True):
+        for suffix, export in EXPORTS.items():
+            st.download_button(
+                str(export.label),
+                partial(build, export, language.get()),
+                file_name=f"descent{suffix}",
+                mime=export.mime,
+                icon=":material/download:",
+                on_click="ignore",
+                key=f"download{suffix}",
+            )
+    text.aside(_("For a picture or a video clip, use the two camera buttons under the plots."))

@@ -1,0 +1,22 @@
+"""Check: are the numbers that your own code printed right?"""
+
+import streamlit as st
+
+from gd_app.homework import as_homework
+from gd_app.ui import address, check, shell
+from gd_app.ui.workbench import prepare, show_notices, show_refusal
+
+session = shell.enter()
+with st.container():
+    bench = prepare(session, run=False)
+    address.follow(session)
+    show_notices(session)
+    if bench.refusal:
+        show_refusal(session, bench)
+settings = as_homework(session.settings, session.stated)
+question, reply = st.columns([2, 3], gap="large")
+with question:
+    printed, is_log = check.ask(session, settings, len(bench.dataset.y) if bench.dataset else 0)
+if not bench.refusal:
+    with reply:
+        check.answer(session, settings, printed, is_log)
