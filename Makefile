@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint messages bench
+
+run: .venv/run
+	$(BIN)/descent-lab
+
+test: .venv/test
+	$(BIN)/pytest
+
+lint: .venv/lint node_modules
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	npm run --silent lint
+
+# Bring the Chinese catalogue up to date with the source, ready to be translated.
+messages: .venv/run
+	$(BIN)/python -m gd_app.locales
+
+bench: .venv/test
+	$(BIN)/python -m benchmarks.descent
+
+# Each stamp file stands for one finished install.
+.venv/run: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/test: .venv/run
+	$(BIN)/pip install --quiet --editable '.[test]'
+	touch $@
+
+.venv/lint: .venv/test
+	$(BIN)/pip install --quiet --editable '.[lint]'
+	touch $@
+
+node_modules: package.json
+	npm install --no-audit --no-fund
+	touch $@

@@ -1,0 +1,50 @@
+import pytest
+from browsing import require
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks import driving
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    require(driving.CHROMIUM, "Chromium is not on PATH, and $CHROMIUM is not set")
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with driving.launch(playwright) as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with driving.serving() as started:
+        yield started
+
+
+@pytest.fixture
+def visit(browser, request):
+    """Opens an address in a fresh browser profile. Any script error or outside request fails the test."""
+    contexts, faults = [], []
+
+    def check(sent):
+        if not sent.url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:")):
+            faults.append(f"asked for {sent.url}")
+
+    def open_page(address="", *, using=browser, **options):
+        context = using.new_context(**{"viewport": {"width": 1440, "height": 900}, **options})
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack or error))
+        page.on("request", check)
+        page.goto(address if "://" in address else request.getfixturevalue("server").url + address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
