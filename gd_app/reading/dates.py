@@ -49,20 +49,26 @@ class Dates:
 
 def parse_dates(cells: Cells, order: str | None) -> Dates:
     with suppress(pa.ArrowInvalid):
-        return Dates(to_numpy(pc.cast(pc.cast(cells, pa.timestamp("us")), pa.int64())) / 1e6)
-    seconds = np.full(len(cells), np.nan)
-    rows = np.flatnonzero(matches(cells, ANY_DATE))
-    parts = pc.extract_regex(take(cells, rows), ANY_DATE)
+        _parse_iso(cells[:32])  # Failing takes long, so fail early.
+        return Dates(_parse_iso(cells))
+    texts, text_of_cell = distinct(cells)
+    seconds = np.full(len(texts), np.nan)
+    found = np.flatnonzero(matches(texts, ANY_DATE))
+    parts = pc.extract_regex(take(texts, found), ANY_DATE)
     # Even a long file has few different days, so Python can afford to read each one.
-    days, which = distinct(pc.struct_field(parts, "day"))
+    days, day_of_text = distinct(pc.struct_field(parts, "day"))
     midnights = _parse_days(days.to_pylist(), order)
-    seconds[rows] = midnights.seconds[which] + _time_of_day(parts)
-    return Dates(seconds, midnights.order, midnights.doubt)
+    seconds[found] = midnights.seconds[day_of_text] + _time_of_day(parts)
+    return Dates(seconds[text_of_cell], midnights.order, midnights.doubt)
 
 
 def format_date(seconds: float) -> str:
     moment = min(max(timedelta(seconds=seconds), datetime.min - _EPOCH), datetime.max - _EPOCH)
     return str(_EPOCH + moment).removesuffix(" 00:00:00")
+
+
+def _parse_iso(cells: Cells) -> Floats:
+    return to_numpy(pc.cast(pc.cast(cells, pa.timestamp("us")), pa.int64())) / 1e6
 
 
 def _parse_days(days: list[str], order: str | None) -> Dates:

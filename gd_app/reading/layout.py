@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_app.messages import Message, Refusal
-from gd_app.reading.arrays import Indices, Mask, contains, matches
+from gd_app.reading.arrays import Indices, Mask, contains, matches, take
 from gd_app.reading.footer import SUBTOTAL, TOTAL, closing_rows, second_table
 from gd_app.reading.grid import Grid, check_size
 from gd_app.reading.header import Top, find_top
@@ -84,8 +84,9 @@ def _totals(grid: Grid, top: Top, rows: Indices, closing: list[int]) -> tuple[Ma
     is_total, suspect = np.isin(rows, closing), np.zeros(len(rows), np.bool_)
     for column in [column for column, letter in enumerate(top.shape) if letter == TEXT][:2]:
         labels = grid.column(column, rows)
-        is_total |= matches(labels, SUBTOTAL)
-        suspect |= matches(labels, TOTAL)
+        found = np.flatnonzero(matches(labels, f"{SUBTOTAL}|{TOTAL}"))
+        suspect[found] = True
+        is_total[found] |= matches(take(labels, found), SUBTOTAL)
     return is_total, tuple(
         Message("Line {line} is labelled as a total, but was used because rows follow it.", line=int(line))
         for line in grid.lines[rows[suspect & ~is_total][:1]]

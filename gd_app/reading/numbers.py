@@ -1,5 +1,6 @@
 """Numbers as people write them. Arrow converts the digits, correctly rounded."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,10 +65,20 @@ def decimal_evidence(cells: Cells) -> Evidence:
 
 def parse_numbers(cells: Cells, decimal: str) -> Floats:
     """NaN where a cell is not a finite number."""
+    values = np.full(len(cells), np.nan)
+    start = 0
     # Chunk by chunk, so that one untidy cell slows only its neighbours.
-    parts = [_parse_chunk(pa.chunked_array([chunk]), decimal) for chunk in cells.chunks]
-    values = np.concatenate([np.empty(0), *parts])
-    values[np.isinf(values)] = np.nan
+    for chunk in cells.chunks:
+        values[start : start + len(chunk)] = _parse_plain(pa.chunked_array([chunk]), decimal)
+        start += len(chunk)
+    rest = np.flatnonzero(~np.isfinite(values))
+    # Among decimal commas, 1.5 can mean only one thing. The reverse is not safe:
+    # 1,50 may be 1,500 cut short.
+    for mark in dict.fromkeys([decimal, "point"]):
+        if len(rest):
+            values[rest] = _parse_untidy(_half_width(take(cells, rest)), mark)
+            rest = rest[~np.isfinite(values[rest])]
+    values[rest] = np.nan
     return values
 
 
@@ -75,20 +86,16 @@ def _cast(cells: Cells) -> Floats:
     return to_numpy(pc.cast(cells, pa.float64()))
 
 
-def _parse_chunk(cells: Cells, decimal: str) -> Floats:
-    try:
-        if decimal == "point":
-            return _cast(cells)
-        if not contains(cells, "."):
-            return _cast(pc.replace_substring(cells, ",", "."))
-    except pa.ArrowInvalid:
-        pass
-    values = _parse_untidy(cells, decimal)
-    rest = np.flatnonzero(np.isnan(values))
-    if len(rest):
-        # Among decimal commas, 1.5 can mean only one thing. The reverse is not safe:
-        # 1,50 may be 1,500 cut short.
-        values[rest] = _parse_untidy(_half_width(take(cells, rest)), "point")
+def _parse_plain(cells: Cells, decimal: str) -> Floats:
+    if decimal == "comma":
+        cells = pc.replace_substring(cells, ".", "?") if contains(cells, ".") else cells
+        cells = pc.replace_substring(cells, ",", ".")
+    with suppress(pa.ArrowInvalid):
+        _cast(cells[:32])  # Failing takes long, so fail early.
+        return _cast(cells)
+    values = np.full(len(cells), np.nan)
+    rows = np.flatnonzero(matches(cells, PLAIN_NUMBER))
+    values[rows] = _cast(take(cells, rows))
     return values
 
 

@@ -66,7 +66,7 @@ def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
             file=text.file,
         )
     grid = split(text.file, text.data, best.separator, best.width)
-    if len(grid) < text.lines or b'"' in text.data[-_SAMPLE_BYTES:]:
+    if len(grid) < text.lines:
         check_quotes(text.file, grid, best.width)
     return grid
 

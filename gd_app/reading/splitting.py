@@ -139,11 +139,12 @@ def _with_one_byte_delimiter(data: bytes, separator: str) -> tuple[bytes, str]:
 
 def _squeeze_spaces(data: bytes) -> bytes:
     """One space between cells, and none at the start of a line."""
-    pieces = []
-    for start in range(0, len(data), _PIECE):
+
+    def squeeze(start: int) -> bytes:
         before = data[start - 1 : start] or b"\n"
         codes = np.frombuffer((before + data[start : start + _PIECE]).replace(b"\t", b" "), np.uint8)
         space = codes == ord(" ")
         spare = space[1:] & (space[:-1] | (codes[:-1] == ord("\n")))
-        pieces.append(codes[1:][~spare].tobytes())
-    return b"".join(pieces)
+        return codes[1:][~spare].tobytes()
+
+    return b"".join(side_by_side(squeeze, range(0, len(data), _PIECE), size=len(data) // 8))

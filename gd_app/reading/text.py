@@ -37,16 +37,15 @@ def decode(source: Source, encoding: str | None) -> Text:
             file=file,
         )
     try:
-        text = data.decode(used)
-        plain = text.isascii() and len(text) == len(data)
-        data = data if plain else text.lstrip("\ufeff").encode()
+        # ASCII is UTF-8 already, which spares two copies of a large file.
+        plain = data.isascii() and b"1,2\n".decode(used, "replace") == "1,2\n"
+        data = data if plain else data.decode(used).lstrip("\ufeff").encode()
     except (LookupError, ValueError):
         raise Refusal(
             "“{file}” cannot be read as {encoding}. Set “encoding” to one like utf-8, gb18030 or cp1252.",
             file=file,
             encoding=brief(used),
         ) from None
-    del text
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     lines = data.count(b"\n") + (not data.endswith(b"\n"))
