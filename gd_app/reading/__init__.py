@@ -1,8 +1,8 @@
 """Bytes to a table, and a table to a numeric data set, with a receipt.
 
 A file goes through `text` and `separators`, or through `sheets`, to become a `grid` of cells.
-`header` and `layout` find the table in the grid, `columns` gives its cells their meaning, and
-`selection` picks the target and the features.
+`layout` finds the table between its `header` and its `footer`, and `columns` gives the cells their
+meaning. `files` runs those steps. `selection` then picks the target and the features.
 """
 
 from gd_app.reading.columns import Column, Kind

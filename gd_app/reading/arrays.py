@@ -46,13 +46,9 @@ def to_numpy(values: pa.ChunkedArray) -> NDArray[Any]:
     return np.concatenate([np.from_dlpack(chunk) for chunk in chunks])
 
 
-def to_mask(flags: pa.ChunkedArray) -> Mask:
-    return to_numpy(pc.cast(flags, pa.uint8())).view(np.bool_)
-
-
 def matches(cells: Cells, pattern: str) -> Mask:
     """Where an RE2 pattern is found. RE2 takes linear time on any cell."""
-    return to_mask(pc.match_substring_regex(cells, pattern))
+    return to_numpy(pc.cast(pc.match_substring_regex(cells, pattern), pa.uint8())).view(np.bool_)
 
 
 def contains(cells: Cells, text: str) -> bool:

@@ -23,7 +23,7 @@ from gd_app.reading.arrays import (
     take,
 )
 from gd_app.reading.dates import parse_dates
-from gd_app.reading.numbers import Evidence, decimal_evidence, parse_numbers
+from gd_app.reading.numbers import Evidence, decimal_evidence, parse_numbers, signs_in
 from gd_app.reading.options import ReadOptions
 from gd_app.reading.quoting import brief
 from gd_app.reading.shapes import DATE, NO_TEXT, NUMBER, TEXT, looks
@@ -47,6 +47,7 @@ class Column:
     spelling: str | None = None  # the decimal mark, or the order of day and month
     doubt: str | None = None  # a cell that reads two ways, which matters only if the column is used
     notes: tuple[Message, ...] = ()  # for the verdict, if the column is used
+    signed: bool = False  # its numbers came with currency or percent signs
     unnamed: bool = False  # its cell in the header is blank
     row_names: bool = False
 
@@ -125,5 +126,13 @@ def _number_column(
                 value=parse_numbers(cells_of([found.doubt]), decimal)[0],
             )
             notes.append(guess)
+    signs = signs_in(cells)
+    if len(signs - {""}) > 1 or signs >= {"", "%"}:
+        mixed = Message(
+            "A column mixes units: only some of its numbers have {sign}. None was converted.", sign=max(signs)
+        )
+        notes.append(mixed)
     values = parse_numbers(cells, decimal or "point")
-    return Column("", Kind.NUMBER, values, lines, spelling=decimal, doubt=doubt, notes=tuple(notes))
+    return Column(
+        "", Kind.NUMBER, values, lines, spelling=decimal, doubt=doubt, notes=tuple(notes), signed=any(signs)
+    )

@@ -21,11 +21,12 @@ _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|\.)?", r"(?:\d{4}|\d\d)"
 _SPELLINGS = [
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
     r"[12]\d{3}[-/](?:0[1-9]|1[0-2])",
+    r"(?:0?[1-9]|1[0-2])/[12]\d{3}",
     r"\d{4}年\d\d?月(?:\d\d?日)?",
     rf"\d\d?[-/.]\d\d?[-/.]{_YEAR}",
     rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*{_YEAR}",
     rf"{_MONTH}[-/ ]{_DAY}[-/, ]+{_YEAR}",
-    rf"{_MONTH}[-/, ]+\d{{4}}",
+    rf"{_MONTH}(?:[-/, ]+\d{{4}}|-\d\d)",
     rf"\d{{4}}[-/ ]{_MONTH}[-/ ]\d\d?",
 ]
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -36,7 +37,8 @@ _ZONE = r"(?:z|utc|gmt)?(?:(?P<side>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d
 ANY_DATE = rf"(?i)^{_WEEKDAY}(?P<day>{'|'.join(_SPELLINGS)})(?:(?:t|,? +){_CLOCK} ?{_ZONE})?$"
 
 _YEAR_LAST = re.compile(rf"\d\d?([-/.])\d\d?[-/.]{_YEAR}")
-_CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%Y %m", "%b %Y", "%Y %b %d")
+_CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%Y %b %d")
+_CERTAIN_MONTHS = ("%Y %m", "%m %Y", "%b %Y", "%b %y")
 _BY_ORDER = {"day-first": ("%d %m %Y", "%d %m %y"), "month-first": ("%m %d %Y", "%m %d %y")}
 
 
@@ -68,7 +70,8 @@ def format_date(seconds: float) -> str:
 
 
 def _parse_iso(cells: Cells) -> Floats:
-    return to_numpy(pc.cast(pc.cast(cells, pa.timestamp("us")), pa.int64())) / 1e6
+    microseconds = to_numpy(pc.cast(pc.cast(cells, pa.timestamp("us")), pa.int64()))
+    return np.asarray(microseconds / 1e6)
 
 
 def _parse_days(days: list[str], order: str | None) -> Dates:
@@ -91,7 +94,7 @@ def _parse_days(days: list[str], order: str | None) -> Dates:
 
 def _midnight(day: str, order: str) -> float:
     words = " ".join(number or month[:3] for number, month in re.findall(r"(\d+)|([A-Za-z]{3,})", day))
-    for spelling in _BY_ORDER[order] if _YEAR_LAST.fullmatch(day) else _CERTAIN:
+    for spelling in _BY_ORDER[order] if _YEAR_LAST.fullmatch(day) else _CERTAIN + _CERTAIN_MONTHS:
         with suppress(ValueError):
             return (datetime.strptime(words, spelling) - _EPOCH).total_seconds()
     return np.nan

@@ -13,7 +13,7 @@ from gd_app.reading.layout import find_layout
 from gd_app.reading.options import ReadOptions, Source
 from gd_app.reading.pairing import pair_up
 from gd_app.reading.quoting import brief
-from gd_app.reading.receipt import SEPARATED_BY, describe_lines, describe_values
+from gd_app.reading.receipt import SEPARATED_BY, describe_lines, describe_values, doubts
 from gd_app.reading.separators import Role, split_text
 from gd_app.reading.sheets import Workbook, is_workbook
 from gd_app.reading.table import Table, named
@@ -116,8 +116,8 @@ def _read_grid(file: str, grid: Grid, options: ReadOptions, role: Role) -> Table
     final = named(columns, names)
     return Table(
         final,
-        receipt=(*describe_lines(grid, layout), *describe_values(final, [cells[index] for index in kept])),
-        notes=layout.notes,
+        receipt=(*describe_lines(grid, layout), *describe_values(final)),
+        notes=(*layout.notes, *doubts(file, grid, top, final, options)),
         unusable=layout.unusable,
         headed=bool(top.names),
         places=grid.lines[layout.places] if role is not Role.TABLE else None,

@@ -22,7 +22,7 @@ from gd_app.reading.shapes import (
 )
 
 _SAMPLE_ROWS = 400
-_OCTAVE_KEY = re.compile(r"\W*(name|type|rows|columns|ndims):")
+_NOT_NAMES = re.compile(r"```|\W*\w+ ?[:=] ")  # a code fence, or a setting like Octave's "# rows: 5"
 
 
 @dataclass(frozen=True)
@@ -211,8 +211,7 @@ class _Finder:
         names = self._names(comment)
         if len(names) != len(self.shape) or NUMBER in shapes_of([names])[0]:
             return False
-        line = " ".join(comment.cells)
-        return bool(re.search(r"\w", line)) and not (_OCTAVE_KEY.match(line) or line.startswith("```"))
+        return any(map(str.isalpha, "".join(names))) and not _NOT_NAMES.match(" ".join(names))
 
     def _has_row_names(self, header: Row) -> bool:
         labels = [row.cells[0] for row in self.typical]

@@ -5,19 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_app.messages import Message, Refusal
-from gd_app.reading.arrays import Indices, Mask, contains, matches, take
+from gd_app.reading.arrays import Indices, Mask, matches, take
 from gd_app.reading.footer import SUBTOTAL, TOTAL, closing_rows, second_table
 from gd_app.reading.grid import Grid, check_size
 from gd_app.reading.header import Top, find_top
 from gd_app.reading.options import ReadOptions, position
 from gd_app.reading.shapes import (
     NUMBER,
-    REMARK_START,
     TEXT,
     VALUES,
-    is_remark,
+    are_remarks,
     looks,
-    shapes_of,
     value_columns,
 )
 
@@ -37,9 +35,16 @@ class Layout:
 def find_layout(file: str, grid: Grid, options: ReadOptions) -> Layout:
     top = find_top(file, grid, options.header)
     below = np.arange(top.start, len(grid))
-    is_comment = _remarks(file, grid, below)
+    is_comment = are_remarks(grid, below)
     places, remarks = below[~is_comment], below[is_comment]
-    stop = second_table(file, grid, top, places, chosen=position(options.header or "") is not None)
+    _check_one_variable(file, grid, remarks)
+    chosen = position(options.header or "") is not None
+    stop = second_table(file, grid, top, places, chosen=chosen)
+    notes = top.notes
+    if stop < len(grid) and not chosen:
+        notes += (
+            Message("Line {line} starts another table, which was not read.", line=int(grid.lines[stop])),
+        )
     stop, totals = closing_rows(grid, top, stop)
     places = places[places < stop]
     rows = places[grid.filled[places] > 0]
@@ -47,7 +52,7 @@ def find_layout(file: str, grid: Grid, options: ReadOptions) -> Layout:
         raise Refusal("“{file}” has no rows below its header. Add data, or set “header” to no.", file=file)
     check_size(file, rows=len(rows))
 
-    is_total, notes = _totals(grid, top, rows, totals)
+    is_total, suspects = _totals(grid, top, rows, totals)
     unusable = [(is_total, Message("This row is a total or a summary of other rows."))]
     if grid.spaced:
         short = grid.filled[rows] <= value_columns(top.shape)[-1]
@@ -55,28 +60,18 @@ def find_layout(file: str, grid: Grid, options: ReadOptions) -> Layout:
     width = len(top.names) if top.names else int(np.bincount(grid.widths[rows]).argmax())
     if grid.separator is not None:
         _check_widths(file, grid, top, rows[~is_total], width, options)
-    return Layout(top, stop, width, rows, places, remarks[remarks < stop], tuple(unusable), top.notes + notes)
+    return Layout(top, stop, width, rows, places, remarks[remarks < stop], tuple(unusable), notes + suspects)
 
 
-def _remarks(file: str, grid: Grid, rows: Indices) -> Mask:
-    first = grid.column(0, rows)
-    remarks = matches(first, REMARK_START)
-    if grid.separator == "pipe":
-        remarks |= matches(grid.column(1, rows), "^:?---")
-    found = rows[remarks]
-    if not len(found):
-        return remarks
-    width = min(int(grid.filled[found].max()), 4)
-    texts = list(zip(*(grid.column(column, found).to_pylist() for column in range(width)), strict=True))
-    remarks[remarks] = list(map(is_remark, texts, shapes_of(texts)))
-    for row, cells in zip(found, texts, strict=True):
-        if " ".join(cells).startswith("# name:"):
-            raise Refusal(
-                "Line {line} of “{file}” starts a second Octave variable. Save each in its own file.",
-                line=int(grid.lines[row]),
-                file=file,
-            )
-    return remarks
+def _check_one_variable(file: str, grid: Grid, remarks: Indices) -> None:
+    """Octave saves variables one below the other, with only comments between."""
+    opens = matches(grid.column(0, remarks), "^# name:") | matches(grid.column(1, remarks), "^name:$")
+    if opens.any():
+        raise Refusal(
+            "Line {line} of “{file}” starts a second Octave variable. Save each in its own file.",
+            line=int(grid.lines[remarks[opens.argmax()]]),
+            file=file,
+        )
 
 
 def _totals(grid: Grid, top: Top, rows: Indices, closing: list[int]) -> tuple[Mask, tuple[Message, ...]]:
@@ -118,15 +113,16 @@ def _check_widths(file: str, grid: Grid, top: Top, rows: Indices, width: int, op
 
 
 def _long_rows(grid: Grid, top: Top, rows: Indices, width: int) -> Indices:
-    """Rows of data with more cells than there are columns. Prose and closing comments do not count."""
+    """Rows of data with more cells than there are columns. Prose and remarks after a row do not count."""
     long = rows[grid.filled[rows] > width]
     if not len(long):
         return long
-    long = long[~matches(grid.column(width, long), "^#")]
+    spare = grid.column(width, long)
+    long = long[~matches(spare, "^#") & (bool(top.names) | (looks(spare) != TEXT))]
     has_value = [
         np.isin(looks(grid.column(column, long)), list(VALUES)) for column in value_columns(top.shape)[:8]
     ]
-    return long[np.any(has_value, axis=0)]
+    return long[np.flatnonzero(np.any(has_value, axis=0))]
 
 
 def _rows_without_fractions(grid: Grid, top: Top, rows: Indices, width: int) -> Indices:
@@ -134,6 +130,6 @@ def _rows_without_fractions(grid: Grid, top: Top, rows: Indices, width: int) -> 
     widths = grid.widths[rows]
     short = rows[(widths < width) & (2 * widths >= width) & (widths > 1)]
     whole = len(short) and set(top.shape) == {NUMBER}
-    if whole and not any(contains(grid.column(column, rows), ".") for column in range(width)):
+    if whole and not any(matches(grid.column(column, rows), r"[^-\d]").any() for column in range(width)):
         return short
     return short[:0]

@@ -12,14 +12,14 @@ from gd_app.reading.arrays import Cells, Floats, contains, matches, spread_sampl
 _GAP = r"[ \x{a0}\x{2009}\x{202f}]"
 _MINUS = "-−–"
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr|zł|Kč|元)"
-SIGNS = rf"{_CURRENCY}|[%％]"
+_SIGNS = rf"{_CURRENCY}|[%％]"
 _FULL_WIDTH = "[０-９．－＋％]"
 
 
 def _pattern(group: str, fraction: str) -> str:
     whole = rf"\d+|[1-9]\d{{0,2}}(?:(?:{group}|['’]|{_GAP})\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
     digits = rf"(?:(?:{whole})(?:{fraction})?|{fraction})(?:[eEdD][{_MINUS}+]?\d+)?"
-    sign, before, after = rf"[{_MINUS}+]?", rf"(?:{_CURRENCY}{_GAP}*)?", rf"(?:{_GAP}*(?:{SIGNS}))?"
+    sign, before, after = rf"[{_MINUS}+]?", rf"(?:{_CURRENCY}{_GAP}*)?", rf"(?:{_GAP}*(?:{_SIGNS}))?"
     amount = rf"{before}{digits}{after}"
     # A loss can also be written (12), 12- or $-12.
     return rf"^(?:{sign}{amount}|{before}{sign}{digits}|{amount}-|{before}\({amount}\){after})$"
@@ -61,6 +61,16 @@ def decimal_evidence(cells: Cells) -> Evidence:
             example = int((marked * (1 + matches(part, "0$"))).argmax())
             found = Evidence(doubt=part[example].as_py(), bare=bool((point & ~marked).any()))
     return found
+
+
+def signs_in(cells: Cells) -> set[str]:
+    """The currency and percent signs on a sample of the numbers, with "" for a number that has none."""
+    sample = spread_sample(cells)
+    if not matches(sample, _SIGNS).any():
+        return {""}
+    numbers = take(sample, np.flatnonzero(matches(sample, ANY_NUMBER)))
+    signs = pc.struct_field(pc.extract_regex(numbers, f"(?P<sign>{_SIGNS}|$)"), "sign")
+    return set(pc.unique(signs).to_pylist())
 
 
 def parse_numbers(cells: Cells, decimal: str) -> Floats:

@@ -1,15 +1,16 @@
 """Sentences that tell how a file was read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from gd_app.messages import Message, Plural
-from gd_app.reading.arrays import Cells, Indices, matches, spread_sample
+from gd_app.reading.arrays import Indices
 from gd_app.reading.columns import Column, Kind
 from gd_app.reading.grid import ALIGNED, UNSPLIT, Grid
+from gd_app.reading.header import Top
 from gd_app.reading.layout import Layout
-from gd_app.reading.numbers import SIGNS
+from gd_app.reading.options import ReadOptions
 from gd_app.reading.quoting import brief, listed
 
 SEPARATED_BY = {
@@ -79,12 +80,12 @@ def describe_lines(grid: Grid, layout: Layout) -> list[Message]:
                 text=opening(after),
             )
         )
-    if grid.separator is None and (grid.filled[layout.rows] > layout.width).any():
-        receipt.append(Message("Cells to the right of the last named column were not read."))
+    if (grid.filled[layout.rows] > layout.width).any():
+        receipt.append(Message("Cells to the right of the last column were not read."))
     return receipt
 
 
-def describe_values(columns: Sequence[Column], cells: Sequence[Cells]) -> list[Message]:
+def describe_values(columns: Sequence[Column]) -> list[Message]:
     receipt = []
     spellings = {column.spelling for column in columns if column.kind is Kind.NUMBER} - {None}
     if len(spellings) > 1:
@@ -98,12 +99,9 @@ def describe_values(columns: Sequence[Column], cells: Sequence[Cells]) -> list[M
         receipt.append(Message("The decimal mark is a comma."))
     else:
         receipt.append(Message("The decimal mark is a point."))
-    for column, texts in zip(columns, cells, strict=True):
+    for column in columns:
         name = brief(column.name)
-        if (
-            column.kind is Kind.NUMBER
-            and matches(spread_sample(texts), rf"\d.*(?:{SIGNS})|(?:{SIGNS}).*\d").any()
-        ):
+        if column.signed:
             receipt.append(
                 Message("Currency and percent signs in “{column}” were left off: 12% is 12.", column=name)
             )
@@ -112,3 +110,19 @@ def describe_values(columns: Sequence[Column], cells: Sequence[Cells]) -> list[M
         elif column.spelling == "month-first":
             receipt.append(Message("Dates in “{column}” have the month before the day.", column=name))
     return receipt
+
+
+def doubts(
+    file: str, grid: Grid, top: Top, columns: Sequence[Column], options: ReadOptions
+) -> Iterator[Message]:
+    """Readings of the whole file that another person might not share."""
+    if grid.separator == UNSPLIT and columns[0].spelling == "comma" and not options.decimal:
+        yield Message(
+            "The commas in “{file}” were read as decimal marks. If they separate columns, set “separator”.",
+            file=file,
+        )
+    if not top.names and len(columns) > 2 * len(columns[0].values):
+        yield Message(
+            "Each line of “{file}” was read as one point. If each is a variable, turn lines into columns.",
+            file=file,
+        )

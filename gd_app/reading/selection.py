@@ -141,6 +141,13 @@ def _encoders(xs: list[Column], used: Mask) -> tuple[Encoder, ...]:
             features=count,
             limit=limits.MAX_FEATURES,
         )
+    # Levels can make a table far larger than its file. Allow as many numbers as the largest file could hold.
+    if count * int(used.sum()) > limits.MAX_FILE_MB * 2**20 // 2:
+        raise Refusal(
+            "{features:,} features on {rows:,} rows need too much memory. Set fewer “features”.",
+            features=count,
+            rows=int(used.sum()),
+        )
     return encoders
 
 

@@ -114,7 +114,7 @@ def _try(file: str, sample: bytes, separator: str, role: Role) -> _Trial:
     above = [row for row in rows if row.index < first.index and not row.has_values][-2:]
     if separator == UNSPLIT:
         # Any line has one cell, so only a plain name is a sign of one column. Alone, one is of no use.
-        name = r"[^,;|\t， ]+" if role is Role.TABLE else r"[^,;|\t，]+"
+        name = r"\w[^,;|\t， ]*" if role is Role.TABLE else r"[^,;|\t，]+"
         headed = any(re.fullmatch(name, row.cells[0]) and row.index == first.index - 1 for row in above)
         regular *= role is not Role.TABLE
     else:

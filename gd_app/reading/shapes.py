@@ -1,15 +1,14 @@
 """What cells and rows look like. A row's shape has a letter a cell: "tnn" is a name and two numbers."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_app.reading.arrays import Cells, cells_of, matches, take
+from gd_app.reading.arrays import Cells, Indices, Mask, cells_of, matches, take
 from gd_app.reading.dates import ANY_DATE
 from gd_app.reading.grid import Grid
 from gd_app.reading.numbers import ANY_NUMBER, PLAIN_NUMBER
@@ -17,14 +16,13 @@ from gd_app.reading.numbers import ANY_NUMBER, PLAIN_NUMBER
 NUMBER, DATE, TEXT, MISSING, EMPTY = "ndt?_"
 VALUES = NUMBER + DATE
 
-_SHEET_ERROR = r"#(?:n/a|nv|[a-z/0]+[!?]|###+)"
+_SHEET_ERROR = r"#(?:n/a|nv|[a-z/0]+[!?])"
 # "None" and "-" can be real levels of a text column, so they are gaps only among numbers.
 NO_TEXT = rf"(?i)^(?:|n/?a|nan|null|<na>|\?|{_SHEET_ERROR})$"
-_NO_VALUE = rf"{NO_TEXT}|^(?:[-–—.*/]+|n\.[ad]\.?|none|nil|nat|missing|[-+]?(?:nan|inf|infinity|∞)|无|缺失)$"
-# A row that opens with one of these is a remark, unless `is_remark` finds data in it.
-REMARK_START = r"^(?:[#%]|//|```|[-=_:+]{3})"
-_REMARK = re.compile(r"([#%]+|//)(\s|$)|```")
-_RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
+_NO_VALUE = rf"{NO_TEXT}|^(?:[-–—.*/#]+|n\.[ad]\.?|none|nil|nat|missing|[-+]?(?:nan|inf|infinity|∞)|无|缺失)$"
+_COMMENT = r"^(?:(?:#|##|%+|//)(?:\s|$)|#+\s|```)"
+# These open a remark too, unless numbers follow: "#7,1.5,4.1" is a row with a label in front.
+_MARKED = r"^(?:[#%]|//|```|[-=_:+| ]*[-=_]{3}[-=_:+| ]*$)"
 _LOOKS = ((NUMBER, PLAIN_NUMBER), (EMPTY, "^$"), (MISSING, _NO_VALUE), (NUMBER, ANY_NUMBER), (DATE, ANY_DATE))
 _SAMPLE_CELLS = 50_000
 
@@ -68,11 +66,9 @@ def shapes_of(rows: Sequence[Sequence[str]]) -> list[str]:
 def sample_rows(grid: Grid, start: int, stop: int) -> list[Row]:
     """The rows in a range that are not blank."""
     texts = grid.texts(start, stop)
-    return [
-        Row(index, cells, shape, is_remark(cells, shape))
-        for index, (cells, shape) in enumerate(zip(texts, shapes_of(texts), strict=True), start)
-        if cells
-    ]
+    indices = np.arange(start, start + len(texts))
+    rows = zip(indices.tolist(), texts, shapes_of(texts), are_remarks(grid, indices).tolist(), strict=True)
+    return [row for row in starmap(Row, rows) if row.cells]
 
 
 def sample_length(grid: Grid, most: int) -> int:
@@ -80,13 +76,20 @@ def sample_length(grid: Grid, most: int) -> int:
     return min(most, max(10, _SAMPLE_CELLS // int(grid.widths.mean() + 1)))
 
 
-def is_remark(cells: Sequence[str], shape: str) -> bool:
-    if _RULE.fullmatch("".join(cells)[:200]):
-        return True
-    if not re.match(r"[#%]|//|```", cells[0]) or shape[0] == MISSING:
-        return False
-    # "#7,1.5,4.1" is a row with a label in front.
-    return bool(_REMARK.match(cells[0])) or NUMBER not in shape[1:]
+def are_remarks(grid: Grid, rows: Indices) -> Mask:
+    """Which rows are comments, ruled lines or code fences."""
+    first = grid.column(0, rows)
+    remarks = matches(first, _MARKED)
+    if grid.separator == "pipe":
+        remarks |= matches(grid.column(1, rows), "^:?---")  # A Markdown table starts with an empty cell.
+    marked = np.flatnonzero(remarks)
+    if len(marked):
+        first = take(first, marked)
+        is_data = matches(first, f"(?i)^{_SHEET_ERROR}$")
+        for column in range(1, min(grid.filled[rows[marked]].max(), 8)):
+            is_data |= looks(grid.column(column, rows[marked])) == NUMBER
+        remarks[marked] = matches(first, _COMMENT) | ~is_data
+    return remarks
 
 
 def usual_shape(rows: Iterable[Row]) -> str:

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import compress
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,7 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from gd_app import limits
 from gd_app.messages import Refusal
-from gd_app.reading.arrays import cells_of
+from gd_app.reading.arrays import cells_of, empty_cells
 from gd_app.reading.grid import Block, Grid, check_size
 from gd_app.reading.options import Source, find_name
 from gd_app.reading.quoting import brief, listed
@@ -89,9 +90,15 @@ class Workbook:
                 raise _too_many_cells(name)
             rows = sheet.to_python() or [[""]]
         check_size(self.file, columns=sheet.width)
-        columns = [cells_of(list(map(_as_text, column))) for column in zip(*rows, strict=True)]
-        indices = np.arange(len(rows))
-        return Grid([Block(indices, columns)], indices + 1 + (sheet.start or (0, 0))[0])
+        # A stray cell far below the table leaves a million blank rows, which are not worth converting.
+        blank = np.array([row.count("") == len(row) for row in rows])
+        blocks = [Block(np.flatnonzero(blank), [empty_cells(int(blank.sum()))])]
+        if not blank.all():
+            columns = zip(*compress(rows, ~blank), strict=True)
+            blocks.append(
+                Block(np.flatnonzero(~blank), [cells_of(list(map(_as_text, cells))) for cells in columns])
+            )
+        return Grid(blocks, np.arange(len(rows)) + 1 + (sheet.start or (0, 0))[0])
 
     @contextmanager
     def _refusing_damage(self) -> Iterator[None]:

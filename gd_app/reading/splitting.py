@@ -96,6 +96,10 @@ def _blocks(file: str, delimiter: str, width: int, quoted: bool, data: bytes | m
 
     columns = parse(data, width)
     check_size(file, columns=max([width, *odd_rows]))
+    if sum(odd_rows) > 10 * limits.MAX_COLUMNS:
+        raise Refusal(
+            "The lines of “{file}” vary too much in length. Keep only the lines of one table.", file=file
+        )
     odd = [
         Block(np.array(rows), parse("\n".join([*odd_texts.pop(cells), ""]).encode(), cells))
         for cells, rows in list(odd_rows.items())
@@ -109,7 +113,7 @@ def _blocks(file: str, delimiter: str, width: int, quoted: bool, data: bytes | m
 def _trimmed(chunk: pa.Array) -> pa.Array:
     # As signed bytes, spaces and all that is not ASCII are at or below 32. Without any, spare the copy.
     padded = np.frombuffer(chunk.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" ")
-    return pc.utf8_trim(chunk, " \t\x00\x1a\xa0\u200b\u3000\ufeff") if padded else chunk
+    return pc.utf8_trim(chunk, " \t\x00\x1a\xa0\u200b\u3000") if padded else chunk
 
 
 def _line_breaks(blocks: list[Block], rows: int) -> Indices:
@@ -145,6 +149,6 @@ def _squeeze_spaces(data: bytes) -> bytes:
         codes = np.frombuffer((before + data[start : start + _PIECE]).replace(b"\t", b" "), np.uint8)
         space = codes == ord(" ")
         spare = space[1:] & (space[:-1] | (codes[:-1] == ord("\n")))
-        return codes[1:][~spare].tobytes()
+        return bytes(codes[1:][~spare])
 
     return b"".join(side_by_side(squeeze, range(0, len(data), _PIECE), size=len(data) // 8))

@@ -39,7 +39,7 @@ def decode(source: Source, encoding: str | None) -> Text:
     try:
         # ASCII is UTF-8 already, which spares two copies of a large file.
         plain = data.isascii() and b"1,2\n".decode(used, "replace") == "1,2\n"
-        data = data if plain else data.decode(used).lstrip("\ufeff").encode()
+        data = data if plain else data.decode(used).replace("\ufeff", "").encode()
     except (LookupError, ValueError):
         raise Refusal(
             "“{file}” cannot be read as {encoding}. Set “encoding” to one like utf-8, gb18030 or cp1252.",

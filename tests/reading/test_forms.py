@@ -83,6 +83,7 @@ NAMED = {
     "percent comments": "% Made on 3 May\n% hours score\n" + rows("{x} {y}"),
     "comments among rows": with_line(with_line(CLEAN, 3, "# 9,9"), 1, "# first, second, third"),
     "comments after rows": "hours score\n" + rows("{x} {y} # run {n}"),
+    "banner": "########\n# Scores\n########\n" + CLEAN + "########\n",
     "ruled": with_line(SPACED, 1, "----- -----"),
     "markdown": "| hours | score |\n|---|---:|\n" + rows("| {x} | {y} |"),
     "code fence": f"```csv\n{CLEAN}```\n",
@@ -119,6 +120,9 @@ HEADERLESS = {
     "trailing separators": rows("{x},{y},"),
     "title": "Study log\n\n" + rows(),
     "long title": "Study log for 2026\n" + rows("{x} {y}"),
+    "remark after a row": rows().replace("5.3", "5.3,late"),
+    "settings": "# x: hours\n# y: score\n" + rows("{x} {y}"),
+    "arff": "@relation r\n@attribute a numeric\n@data\n" + rows(),
     "octave": "# Created by Octave 8.4.0\n# name: data\n# type: matrix\n# rows: 5\n# columns: 2\n"
     + rows(" {x} {y}")
     + "\n\n",
@@ -251,6 +255,23 @@ def test_numeric_names_are_pointed_out_and_can_be_undone(load):
     text = "2019,2020\n" + rows()
     assert "Line 1 holds numbers" in str(load(text).notes[0])
     assert load(text, header="no").y.tolist() == [2020, *SCORES]
+
+
+@pytest.mark.parametrize(
+    ("files", "note"),
+    [
+        (["0,1\n1,2.5\n2,3.1\n"], "Line 1 was read as data"),
+        (["5,2\n" + CLEAN], "Line 1 holds numbers, but stands above"),
+        ([CLEAN + "\nu,v\n3,7\n"], "Line 8 starts another table"),
+        ([with_line(LABELLED, 1, "Total,17.5,40")], "Line 2 is labelled as a total"),
+        (["x,1,2,3,4\ny,2,4,6,9\n"], "turn lines into columns"),
+        (["x,y\n0.5,1\n12%,2\n0.3,5\n"], "only some of its numbers have %"),
+        (["x,y\n$5,1\n€12,2\n$3,5\n"], "only some of its numbers have €"),
+        (["1\n2\n", "0,10\n1,25\n"], "read as decimal marks"),
+    ],
+)
+def test_a_doubtful_reading_is_pointed_out(load, files, note):
+    assert note in str(load(*files).notes[0])
 
 
 def test_the_header_can_be_set(load):

@@ -32,6 +32,11 @@ def test_columns(load, text):
         load(text)
 
 
+def test_rows_of_every_length(load):
+    with pytest.raises(Refusal, match="vary too much"):
+        load("".join("1," * cells + "2\n" for cells in range(400)))
+
+
 def test_line_length(load):
     with pytest.raises(Refusal, match=r"Line 2 .* longer"):
         load("a,b\n" + "1," * limits.MAX_LINE_LENGTH)
@@ -47,3 +52,9 @@ def test_levels(load):
 def test_features(load):
     with pytest.raises(Refusal, match=f"{limits.MAX_FEATURES + 1} features"):
         load(wide(limits.MAX_FEATURES + 3))
+
+
+def test_levels_on_many_rows(load, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_MB", 1)
+    with pytest.raises(Refusal, match="149 features on 6,000 rows"):
+        load("name,y\n" + "".join(f"n{row % 150},{row}\n" for row in range(6000)), features=["name"])
