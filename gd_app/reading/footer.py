@@ -85,6 +85,8 @@ def _is_footnote(grid: Grid, top: Top, row: Row) -> bool:
     opening = len(row.shape) - len(row.shape.lstrip(EMPTY))
     if row.shape[opening] != TEXT and row.cells[opening] != "*":
         return False
+    if row.resembles(top.shape):
+        return False
     if grid.separator == "spaces" and len(row.texts) > top.shape.count(TEXT) + 1:
         return len(row.texts) > len(row.cells) / 2
     is_sentence = bool(_SENTENCE.search(row.cells[opening][:200]))

@@ -144,7 +144,7 @@ class _Finder:
             "Line {line} holds numbers, but stands above the column names and was skipped.",
             line=self._line(self.typical[0]),
         )
-        return replace(self.under(header), notes=() if labelled else (note,))
+        return replace(self.under(header), notes=(note,) if len(self.values) > 1 else ())
 
     def _under_numbers(self, rows: list[Row], otherwise: Top) -> Top:
         for row in rows:
@@ -185,7 +185,7 @@ class _Finder:
         return fits and not (self.grid.spaced and len(row.shape) != len(self.shape))
 
     def _could_be_data(self, row: Row) -> bool:
-        return not self.grid.spaced or len(row.shape) <= len(self.shape)
+        return not self.grid.spaced or len(row.shape) <= len(self.shape) or row.resembles(self.shape)
 
     def _is_header(self, row: Row) -> bool:
         names = self._names(row)
@@ -228,7 +228,7 @@ class _Finder:
         return self.grid.separator == "comma" and (thousands or not points)
 
     def _names(self, row: Row) -> list[str]:
-        return names_in(row, self.grid.separator, len(self.shape))
+        return names_in(row, self.grid.spaced, len(self.shape))
 
     def _line(self, row: Row) -> int:
         return int(self.grid.lines[row.index])

@@ -122,7 +122,10 @@ def _long_rows(grid: Grid, top: Top, rows: Indices, width: int) -> Indices:
     has_value = [
         np.isin(looks(grid.column(column, long)), list(VALUES)) for column in value_columns(top.shape)[:8]
     ]
-    return long[np.flatnonzero(np.any(has_value, axis=0))]
+    # A label that holds the separator pushes the values further right.
+    if top.shape[0] == TEXT:
+        has_value += [looks(grid.column(column, long)) == NUMBER for column in range(width, width + 6)]
+    return np.extract(np.any(has_value, axis=0), long)
 
 
 def _rows_without_fractions(grid: Grid, top: Top, rows: Indices, width: int) -> Indices:

@@ -23,19 +23,19 @@ def are_units(texts: list[str]) -> bool:
     return units == len(texts) or (symbols > 0 and 2 * units >= len(texts))
 
 
-def names_in(row: Row, separator: str | None, width: int) -> list[str]:
+def names_in(row: Row, spaced: bool, width: int) -> list[str]:
     """A header's cells, less the comment mark that numpy and Octave put in front."""
     names = [" ".join(cell.splitlines()) for cell in row.cells]
     # "#", "# of rooms" and "% fat" are names in their own right.
     is_name = re.match(r"[#%] ?of |% \w\w", names[0]) or (
-        names[0] == "#" and separator != "spaces" and len(names) <= width
+        names[0] == "#" and not spaced and len(names) <= width
     )
     if row.remark and not is_name:
         names[0] = names[0].lstrip("#%/ ")
         names = names[not names[0] :]
-    if separator == "spaces" and len(names) > width and names[0].endswith(":"):
+    if spaced and len(names) > width and names[0].endswith(":"):
         del names[0]  # NIST opens the line with "Data:".
-    if separator == "spaces" and len(names) > width:
+    if spaced and len(names) > width:
         # A unit in brackets belongs to the name before it.
         names = [name.replace("\n", " ") for name in re.split(r"\n(?![(\[])", "\n".join(names))]
     return names

@@ -120,7 +120,8 @@ def _try(file: str, sample: bytes, separator: str, role: Role) -> _Trial:
     else:
         headed = any(len(row.cells) == filled or widths[row.index] == width for row in above)
     explained = [_explained(row) for row in data]
-    clean = 2 * explained.count(1) > len(explained)
+    # Wide gaps must explain every row, or a number that fills its column would be taken for text.
+    clean = min(explained) == 1 if separator == ALIGNED else 2 * explained.count(1) > len(explained)
     return _Trial(separator, width, len(data), clean, headed, regular + sum(explained) / len(explained))
 
 

@@ -42,6 +42,11 @@ class Row:
     def texts(self) -> list[str]:
         return [cell for cell, letter in zip(self.cells, self.shape, strict=True) if letter == TEXT]
 
+    def resembles(self, shape: str) -> bool:
+        """Whether it is a row of this shape but for a longer label in front, or more cells behind."""
+        same_start = (self.shape[0] == TEXT) == (shape[0] == TEXT)
+        return same_start and self.shape.lstrip(TEXT).startswith(shape.lstrip(TEXT))
+
     def at(self, columns: Iterable[int]) -> str:
         """The shape of some of the cells."""
         return "".join(self.shape[column : column + 1] or EMPTY for column in columns)

@@ -104,7 +104,10 @@ class Workbook:
     def _refusing_damage(self) -> Iterator[None]:
         try:
             yield
-        except _DAMAGE:
+        except BaseException as error:
+            # Some damage makes Calamine panic, with an exception whose class cannot be imported.
+            if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+                raise
             raise Refusal(
                 "“{file}” is not an Excel workbook, or is damaged or locked. Save the table as xlsx or CSV.",
                 file=self.file,

@@ -71,6 +71,9 @@ NAMED = {
     "long preamble": "".join(f"# setting {n} = {n / 7}\n" for n in range(900)) + CLEAN,
     "certified values": "Data: 1 Response (y)\n 5 Observations\n\nB0 -0.26 0.23\nB1 1.002 0.4E-03\n\nData: "
     + SPACED,
+    "certified values, aligned": "Model:  Linear\nB0   -0.26   0.23\n\nData:   hours   score\n"
+    + rows("{x:>12}{y:>9}"),
+    "a number that fills its column": "hours  score\n" + rows("{x}  {y}").replace("  10.2", " 10.2"),
     "group names": "Input,Result\n" + CLEAN,
     "one group name": "Measured,\n" + CLEAN,
     "units": with_line(CLEAN, 1, "h,points"),
@@ -121,6 +124,7 @@ HEADERLESS = {
     "title": "Study log\n\n" + rows(),
     "long title": "Study log for 2026\n" + rows("{x} {y}"),
     "remark after a row": rows().replace("5.3", "5.3,late"),
+    "comment after the first row": rows("{x} {y}").replace("4.1", "4.1 # first"),
     "settings": "# x: hours\n# y: score\n" + rows("{x} {y}"),
     "arff": "@relation r\n@attribute a numeric\n@data\n" + rows(),
     "octave": "# Created by Octave 8.4.0\n# name: data\n# type: matrix\n# rows: 5\n# columns: 2\n"
@@ -172,6 +176,11 @@ REFUSED = {
     "bare thousands": ("hours,pay\n1,4,100.50\n2,5,300.50\n3,7,400.50\n", "Line 2 .*thousands"),
     "one long row": (with_line(CLEAN, 3, "5,6,7"), "Line 4 "),
     "one long row among spaces": (with_line(SPACED, 3, "5 6 7"), "Line 4 "),
+    "spaces in the first label": ("city a b\nNew York 1 2\n" + rows("C{n} {x} {y}"), "Line 2 .*quote"),
+    "spaces in the last label": (
+        "city a b\n" + rows("C{n} {x} {y}") + "San Juan del Sur 1 2\n",
+        "Line 7 .*quote",
+    ),
     "open quote": (LABELLED.replace("P2", '"P2'), "quotation"),
     "ditto marks": (LABELLED.replace("P2", '"').replace("P3", '"'), "Line 3 .*quotation"),
     "open quote in the last column": (

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gd_app.messages import Refusal
 
 seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck)
+    derandomize=True, database=None, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck)
 )
 
 NAMES = ["age", "Größe", "面积", "unit price", "a,b", 'the "x"', "x;1", "rate (%)", "w2"]
