@@ -47,7 +47,7 @@ class Search:
             attempts = self._annealed(plan)
         elif free.rate and isinstance(plan.rule, Adam) and free.epochs and free.schedule:
             attempts = self._adam_attempts(plan)
-        runs = []
+        runs: list[Run] = []
         for attempt in attempts:
             run = self._trimmed(self._run(attempt))
             if self._is_finished(run):
@@ -116,9 +116,7 @@ class Search:
             time = time_to_reach(problem, np.array(plan.start), goal)
             hoped = max(hoped / 2, time / plan.rate / epoch_time(problem, plan))
         most = self._most(plan, hoped if plan.schedule is Schedule.CONSTANT else math.inf)
-        if (plan.schedule is Schedule.STEP_DECAY and self._free.rate and self._free.half_life) or (
-            plan.schedule is Schedule.INVERSE_TIME and self._free.rate and self._free.half_life
-        ):
+        if plan.schedule is not Schedule.CONSTANT and self._free.rate and self._free.half_life:
             plan = replace(plan, half_life=max(1, math.ceil(min(hoped, most) / 4)))
         if plan.schedule is Schedule.STEP_DECAY:  # after 30 halvings nothing moves any more
             most = min(most, math.ceil(30 * plan.half_life))

@@ -34,14 +34,6 @@ class Batch:
         return np.multiply.outer(self.design[:, entry], change)
 
 
-def whole_batch(problem: LeastSquares, plan: Plan) -> Batch:
-    """All the rows at once, through the few stand-in rows R that have the same gradient."""
-    # H⁺g = (RᵀR)⁺Rᵀe = R⁺e, and R⁺ keeps the digits that forming H would lose.
-    newton = isinstance(plan.rule, Newton)
-    to_gradient = problem.factor_inverse if newton else problem.weight * problem.factor.T
-    return Batch(problem.factor, problem.factor_target, to_gradient)
-
-
 def epoch_order(plan: Plan, rows: int, epoch: int) -> Ints:
     """The rows in the order of one epoch. Each epoch has its own seed, so any one can be replayed."""
     if not plan.shuffles(rows):
@@ -53,45 +45,62 @@ class Stretch(NamedTuple):
     """Consecutive steps, one entry each."""
 
     begin: int  # the steps taken before these
-    rows: Floats  # [steps, batch, size + 1]: design and target, padded with zeros
+    table: Floats  # rows of [design, target]
+    rows: Ints  # [steps, batch]: which of them each step sees
     weights: Floats
     rates: Floats
 
 
 def stretches(problem: LeastSquares, plan: Plan, begin: int, end: int, length: int) -> Iterator[Stretch]:
     """The steps after `begin`, up to `end`, `length` at a time."""
-    per_epoch, size = plan.steps_per_epoch(problem.rows), plan.batch_size
-    weights = np.full(per_epoch, problem.convention.weight(size))
-    weights[-1] = problem.convention.weight(problem.rows - size * (per_epoch - 1))
-    waiting = np.empty((0, size), dtype=np.int64)  # the batches of an epoch that is under way
+    per_epoch, size, weight = plan.steps_per_epoch(problem.rows), plan.batch_size, problem.convention.weight
+    waiting = np.empty((0, size), dtype=np.int64)  # the batches left in an epoch that is under way
     for first in range(begin, end, length):
-        steps = min(length, end - first)
+        steps, done = min(length, end - first), first % per_epoch
         epochs = np.arange(first // per_epoch, (first + steps - 1) // per_epoch + 1)
-        taken = slice(first % per_epoch, first % per_epoch + steps)
-        counts = np.diff(np.clip(np.append(epochs, epochs[-1] + 1) * per_epoch, first, first + steps))
-        if per_epoch == 1:
-            stand_ins = np.column_stack([problem.factor, problem.factor_target])
-            rows = np.broadcast_to(stand_ins, (steps, *stand_ins.shape))
-        else:
-            if len(waiting) < steps:
-                fresh = _batches(plan, problem.rows, epochs[1:] if len(waiting) else epochs)
-                waiting = np.concatenate([waiting, fresh]) if len(waiting) else fresh[taken.start :]
-            rows, waiting = problem.table.take(waiting[:steps], axis=0), waiting[steps:]
-        step_weights = (weights if len(epochs) == 1 else np.tile(weights, len(epochs)))[taken]
-        yield Stretch(first, rows, step_weights, np.repeat(plan.rate * plan.decay(epochs), counts))
+        rates, weights = plan.rate * plan.decay(epochs), np.full(steps, weight(size))
+        if per_epoch == 1:  # all the rows at once: R stands in for them
+            table = np.column_stack([problem.factor, problem.factor_target])
+            yield Stretch(first, table, np.tile(np.arange(len(table)), (steps, 1)), weights, rates)
+            continue
+        if not len(waiting):
+            waiting = _batches(plan, problem.rows, epochs)[done:]
+        elif len(waiting) < steps:
+            waiting = np.concatenate([waiting, _batches(plan, problem.rows, epochs[1:])])
+        weights[per_epoch - 1 - done :: per_epoch] = weight(problem.rows - size * (per_epoch - 1))
+        in_epoch = np.full(len(epochs), per_epoch)
+        in_epoch[0] -= done
+        in_epoch[-1] -= -(first + steps) % per_epoch
+        rates = np.repeat(rates, in_epoch)
+        yield Stretch(first, problem.table, waiting[:steps], weights, rates)
+        waiting = waiting[steps:]
 
 
 def _batches(plan: Plan, rows: int, epochs: Ints) -> Ints:
     """The row numbers of each batch in these epochs. A short batch is padded with the table's zero row."""
-    padded = np.full((len(epochs), plan.steps_per_epoch(rows) * plan.batch_size), rows)
-    for line, epoch in zip(padded, epochs.tolist(), strict=True):
-        line[:rows] = epoch_order(plan, rows, epoch)
+    padded = np.empty((len(epochs), plan.steps_per_epoch(rows) * plan.batch_size), dtype=np.int64)
+    padded[:, rows:] = rows
+    if plan.shuffles(rows):
+        for line, epoch in zip(padded, epochs.tolist(), strict=True):
+            line[:rows] = epoch_order(plan, rows, epoch)
+    else:
+        padded[:, :rows] = epoch_order(plan, rows, 0)
     return padded.reshape(-1, plan.batch_size)
 
 
-def each_batch(problem: LeastSquares, plan: Plan, stretch: Stretch) -> Iterator[Batch]:
-    if plan.batch_size == problem.rows:
-        return iter([whole_batch(problem, plan)] * len(stretch.rows))
-    designs = np.ascontiguousarray(stretch.rows[:, :, :-1])
-    to_gradients = (designs * stretch.weights[:, None, None]).transpose(0, 2, 1)
-    return map(Batch, designs, stretch.rows[:, :, -1], to_gradients)
+def each_batch(problem: LeastSquares, plan: Plan, stretch: Stretch, state: Floats) -> Iterator[Batch]:
+    """The batches, for a state [slots, size] or for a basis of states [slots, size, columns].
+
+    A basis maps out what the steps do to any state. Its last column alone sees the targets.
+    """
+    whole = plan.batch_size == problem.rows
+    rows = stretch.table if whole else stretch.table.take(stretch.rows, axis=0)
+    designs, targets = np.ascontiguousarray(rows[..., :-1]), np.ascontiguousarray(rows[..., -1])
+    if state.ndim == 3:
+        targets = np.multiply.outer(targets, np.eye(state.shape[2])[-1])
+    if whole:
+        # H⁺g = (RᵀR)⁺Rᵀe = R⁺e, and R⁺ keeps the digits that forming H would lose.
+        newton = isinstance(plan.rule, Newton)
+        to_gradient = problem.factor_inverse if newton else problem.weight * problem.factor.T
+        return (Batch(designs, targets, to_gradient) for _ in stretch.rates)
+    return map(Batch, designs, targets, (designs * stretch.weights[:, None, None]).transpose(0, 2, 1))

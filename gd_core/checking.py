@@ -108,7 +108,7 @@ def check_log(
         if len(entry) != width:
             raise InputError(Fault.ANSWER_LENGTH, expected=width, got=len(entry))
     typed, lines = Typed.parse(entries), len(entries)
-    slips = [slip for slip in possible_slips(problem, plan) if slip is not Slip.OFF_BY_ONE]
+    slips: list[Slip] = [slip for slip in possible_slips(problem, plan) if slip is not Slip.OFF_BY_ONE]
     outcomes = Trials(problem, plan, np.arange(lines + 1), progress).outcomes(slips)
 
     right = next(outcomes)

@@ -25,14 +25,19 @@ def row_blocks(rows: int, width: int) -> Iterator[slice]:
     return (slice(first, first + height) for first in range(0, rows, height))
 
 
-def triangle_of(blocks: Iterable[Floats]) -> Floats:
-    """The R in the QR of the blocks, stacked."""
+def triangle(matrix: Floats) -> Floats:
+    """The R in its QR."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def stacked_triangle(blocks: Iterable[Floats]) -> Floats:
+    """The triangle of the blocks, one above the other, without holding them all."""
     triangles: list[Floats] = []
     for block in blocks:
-        triangles.append(np.linalg.qr(block, mode="r"))
+        triangles.append(triangle(block))
         if len(triangles) == 32:
-            triangles = [np.linalg.qr(np.vstack(triangles), mode="r")]
-    return triangles[0] if len(triangles) == 1 else np.linalg.qr(np.vstack(triangles), mode="r")
+            triangles = [triangle(np.vstack(triangles))]
+    return triangles[0] if len(triangles) == 1 else triangle(np.vstack(triangles))
 
 
 def _middle(values: Floats) -> Floats:
@@ -51,12 +56,14 @@ class Compression:
         self.X, self.y, self.degree, self.intercept = X, y, degree, intercept
         self._shift, self.y_shift = _middle(X), float(_middle(y))
         self._width = 1 + X.shape[1] * degree
-        triangle = triangle_of(self._block(X[rows], y[rows]) for rows in row_blocks(len(y), self._width + 1))
-        if not np.isfinite(triangle).all():
+        factor = stacked_triangle(
+            self._block(X[rows], y[rows]) for rows in row_blocks(len(y), self._width + 1)
+        )
+        if not np.isfinite(factor).all():
             inputs.require_finite(X, "X")
             inputs.require_finite(y, "y")
             self._require_squarable(powers(np.abs(X).max(axis=0)[None], degree)[0], np.abs(y).max(), len(y))
-        self.basis, self.target = triangle[:, :-1], triangle[:, -1]
+        self.basis, self.target = factor[:, :-1], factor[:, -1]
         self.from_features = self._binomials(self._shift)  # [1 features] = [1 basis] @ from_features
         self.to_features = self._binomials(-self._shift)
         self.features = self.basis @ self.from_features

@@ -1,13 +1,13 @@
 """Gradient descent, as the textbook has it. Batch, mini-batch and SGD differ only in their batches.
 
-Everything in `fast/` gives the same numbers as `descend`, and takes its steps with `take_step`.
+Everything in `fast/` gives the same numbers as `descend`, and gets them from the same rules.
 """
 
 from typing import Any
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Ints
 from .batches import Batch, Stretch, each_batch
 from .options import Update
 from .plan import Plan
@@ -15,16 +15,18 @@ from .problem import LeastSquares
 from .rules import State
 
 
-def descend(problem: LeastSquares, plan: Plan, state: State, stretch: Stretch) -> tuple[Floats, Floats]:
-    """Take one step a batch. Returns the state after each step, and the errors that each step saw."""
-    states, errors_seen = [], []
-    step = stretch.begin
-    for batch, rate in zip(each_batch(problem, plan, stretch), stretch.rates.tolist(), strict=True):
+def descend(
+    problem: LeastSquares, plan: Plan, start: Floats, stretch: Stretch, wanted: Ints
+) -> tuple[Floats, Floats]:
+    """Take one step a batch. Returns the states after the `wanted` numbers of steps, and all the errors."""
+    state: State = tuple(start)
+    step, states, errors_seen = stretch.begin, [state], []
+    for batch, rate in zip(each_batch(problem, plan, stretch, start), stretch.rates.tolist(), strict=True):
         step += 1
         state, errors, _ = take_step(plan, state, batch, rate, step)
         states.append(state)
         errors_seen.append(errors)
-    return np.array(states), np.array(errors_seen)
+    return np.array([states[taken] for taken in wanted.tolist()]), np.array(errors_seen)
 
 
 def take_step(plan: Plan, state: State, batch: Batch, rate: Any, step: Any) -> tuple[State, Floats, Any]:

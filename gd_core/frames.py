@@ -24,5 +24,5 @@ def between(first: int, last: int) -> Ints:
 
 def merged(*parts: np.ndarray) -> Ints:
     """The distinct steps in these arrays, in order."""
-    steps = np.sort(np.concatenate(parts).astype(np.int64), kind="stable")
-    return steps[np.append(True, steps[1:] != steps[:-1])]
+    steps: Ints = np.sort(np.concatenate(parts).astype(np.int64), kind="stable")
+    return steps.compress(np.append(True, steps[1:] != steps[:-1]))

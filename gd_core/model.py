@@ -15,7 +15,7 @@ def powers(columns: Floats, degree: int) -> Floats:
     if degree == 1:
         return columns
     stacked = np.repeat(columns[:, :, None], degree, axis=2)
-    return np.cumprod(stacked, axis=2).reshape(len(columns), columns.shape[1] * degree)
+    return np.cumprod(stacked, axis=2, dtype=np.float64).reshape(len(columns), columns.shape[1] * degree)
 
 
 class Model:

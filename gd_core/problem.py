@@ -11,7 +11,7 @@ import numpy as np
 
 from . import inputs
 from .arrays import HUGE, Floats, quietly
-from .compression import Compression, row_blocks
+from .compression import Compression, row_blocks, triangle
 from .errors import Fault, InputError
 from .model import Model, Score, powers
 from .options import Cost, Scale
@@ -52,7 +52,7 @@ class LeastSquares:
         self.summary, self.scale, self.convention = summary, scale, cost
         self.X, self.y, self.degree, self.intercept = summary.X, summary.y, summary.degree, summary.intercept
         self.rows = len(self.y)
-        self.size = self.X.shape[1] * self.degree + self.intercept
+        self.size: int = self.X.shape[1] * self.degree + self.intercept
         self.weight = cost.weight(self.rows)
         self.scaling = scaling_of(summary, scale)
         self._used = slice(0 if self.intercept else 1, None)  # the part of [1 features] that θ covers
@@ -83,9 +83,9 @@ class LeastSquares:
         weights[0, 0] += summary.y_shift * self.intercept
         self.flat_directions = span.null  # orthonormal columns along which θ changes no prediction
         if span.dependent:
-            self.flat_directions, triangle = np.linalg.qr(to_theta @ span.null)
+            self.flat_directions, lengths = np.linalg.qr(to_theta @ span.null)
             along = self.flat_directions.T @ to_theta @ weights
-            weights -= span.null @ np.linalg.solve(triangle, along)  # leaves the θ of least norm
+            weights -= span.null @ np.linalg.solve(lengths, along)  # leaves the θ of least norm
 
         self.factor: Floats = span.directions @ basis @ scaled[used, used]
         self.factor_target: Floats = span.directions @ summary.unshifted_target
@@ -118,7 +118,7 @@ class LeastSquares:
         across, down = np.meshgrid(values_i - held[axes[0]], values_j - held[axes[1]])
         # A second QR leaves three rows, so that a grid costs the same with any number of features.
         plane = np.column_stack([self.factor[:, list(axes)], self.factor @ held - self.factor_target])
-        errors = np.stack([across, down, np.ones_like(down)], axis=-1) @ np.linalg.qr(plane, mode="r").T
+        errors = np.stack([across, down, np.ones_like(down)], axis=-1) @ triangle(plane).T
         grid: Floats = self.weight * np.sum(errors**2, axis=-1) / 2 + self.best_cost
         return grid
 
@@ -145,18 +145,25 @@ class LeastSquares:
         """The steepest curvature over the gentlest."""
         return float(self.curvatures[0] / self.curvatures[-1])
 
+    def _scaled_features(self, rows: Any) -> Floats:
+        features = powers(self.X[rows], self.degree)
+        return (
+            features if self.scale is Scale.NONE else (features - self.scaling.centre) / self.scaling.spread
+        )
+
     def design(self, rows: Any = slice(None)) -> Floats:
         """These rows as descent sees them: scaled, after a 1 if there is an intercept."""
-        features = (powers(self.X[rows], self.degree) - self.scaling.centre) / self.scaling.spread
-        return np.column_stack([np.ones(len(features)), features]) if self.intercept else features
+        features = self._scaled_features(rows)
+        return np.column_stack([np.ones(len(features)), features]) if self.intercept else features.copy()
 
     @cached_property
     def table(self) -> Floats:
         """[design y] for mini-batches to draw from. It ends in a row of zeros, which pads a short batch."""
         table = np.zeros((self.rows + 1, self.size + 1))
         table[:-1, -1] = self.y
+        table[:-1, : int(self.intercept)] = 1
         for block in row_blocks(self.rows, self.size):
-            table[:-1][block, :-1] = self.design(block)
+            table[:-1][block, int(self.intercept) : -1] = self._scaled_features(block)
         return table
 
     @quietly

@@ -19,7 +19,8 @@ def span_of(matrix: Floats, noise: Floats) -> Span:
     """Gram–Schmidt from left to right. What is left of a column must exceed the rounding that made it."""
     height, width = matrix.shape
     directions, inverse = np.zeros((width, height)), np.zeros((width, width))
-    null, dependent, rank = np.zeros((width, width)), [], 0
+    null, rank = np.zeros((width, width)), 0
+    dependent: list[int] = []
     for index, column in enumerate(matrix.T):
         known = directions[:rank]
         parts = known @ column

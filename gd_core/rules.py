@@ -79,7 +79,7 @@ class Adam(Rule):
 
 
 class Newton(Rule):
-    """θ ← θ − αH⁺g. Its batch hands it H⁺g in place of g: see `batches.whole_batch`."""
+    """θ ← θ − αH⁺g. Its batch hands it H⁺g in place of g: see `batches.each_batch`."""
 
     name = "newton"
 

@@ -129,7 +129,7 @@ class Run:
             thetas, sums = self.thetas[:0], np.empty(0)
         elif self._route.doubles:
             thetas = self._route.states_at(ends)[:, 0]
-            sums = self._route.epoch.error_sums(self._route.states_at(begins))
+            sums = self._route.error_sums(self._route.states_at(begins))
         else:
             firsts, lasts = np.searchsorted(self._stops, [begins, ends])
             thetas = self._states[lasts, 0]
@@ -152,7 +152,7 @@ class Run:
         problem, plan, number = self.problem, self.plan, int(number)
         before = self._states_at(np.array([number - 1]))[0]
         stretch = next(stretches(problem, plan, number - 1, number, 1))
-        batch, rate = next(each_batch(problem, plan, stretch)), float(stretch.rates[0])
+        batch, rate = next(each_batch(problem, plan, stretch, before)), float(stretch.rates[0])
         after, _, used = take_step(plan, tuple(before), batch, rate, number)
         full_gradient, newton = problem.gradient(before[0]), isinstance(plan.rule, Newton)
         return Step(

@@ -1,5 +1,6 @@
 """The usual slips in a student's gradient descent, and the run that code with some of them would make."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -37,7 +38,9 @@ Slips = tuple[Slip, ...]
 
 _IN_THE_DATA = (Slip.NO_INTERCEPT, Slip.SWAPPED_XY, Slip.LOST_FIRST_ROW)
 _IN_THE_PRINTING = (Slip.OFF_BY_ONE, Slip.SCALED_UNITS)  # the descent itself is right
-_WORK_FOR = {1: 2_000_000, 2: 200_000}  # by the number of slips, where they slow a run that was quick
+# The work allowed for all the single slips and for all the pairs, and for one that slows a quick run.
+_WORK_FOR_ALL = {0: math.inf, 1: WORK_LIMIT, 2: 2_000_000}
+_WORK_FOR_ONE = {0: math.inf, 1: 2_000_000, 2: 200_000}
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +92,7 @@ class Trials:
         self._problem = problem
         self._data: dict[Slips, LeastSquares] = {(): problem}
         self._runs: dict[Slips, Outcome] = {}
-        self._work_left = float(WORK_LIMIT)
+        self._work_left = dict(_WORK_FOR_ALL)
         self.untried: list[Slips] = []  # those that would have taken too long
 
     def outcomes(self, slips: list[Slip]) -> Iterator[Outcome]:
@@ -111,10 +114,10 @@ class Trials:
         plan = self._slipped_plan(slips, problem)
         work = run_work(problem, plan)
         usual = 5 * run_work(self._problem, self._plan)
-        if slips and work > min(self._work_left, max(usual, _WORK_FOR[len(slips)])):
+        if work > min(self._work_left[len(slips)], max(usual, _WORK_FOR_ONE[len(slips)])):
             self.untried.append(slips)
             return
-        self._work_left -= work
+        self._work_left[len(slips)] -= work
         thetas = Route(problem, plan, tick).states_at(self._epochs * plan.steps_per_epoch(problem.rows))[:, 0]
         thetas[~(np.abs(thetas) < HUGE).all(axis=1)] = np.nan
         self._runs[slips] = Outcome(slips, problem, thetas)

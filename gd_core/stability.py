@@ -1,5 +1,7 @@
 """What theory says about a rate: how large it may be, and how far it gets in a given time."""
 
+from typing import Any
+
 import numpy as np
 
 from .arrays import Floats, quietly
@@ -39,7 +41,7 @@ def elapsed_time(problem: LeastSquares, plan: Plan) -> float:
 
 
 @quietly
-def flow_excess(problem: LeastSquares, theta: Floats, time: Floats | float) -> Floats:
+def flow_excess(problem: LeastSquares, theta: Floats, time: Floats | float) -> Any:
     """`problem.excess` after flowing from θ: what descent would leave if it had no noise."""
     return np.exp(-2 * np.multiply.outer(time, problem.curvatures)) @ problem.excess_by_curvature(theta)
 
@@ -47,4 +49,4 @@ def flow_excess(problem: LeastSquares, theta: Floats, time: Floats | float) -> F
 def time_to_reach(problem: LeastSquares, theta: Floats, excess: float) -> float:
     """How long the flow from θ takes to bring `problem.excess` this low, to within a few percent."""
     times = np.geomspace(0.1 / problem.curvatures[0], 1000 / problem.curvatures[-1], 1000)
-    return float(times[min(np.count_nonzero(flow_excess(problem, theta, times) > excess), len(times) - 1)])
+    return float(times[min(int(np.sum(flow_excess(problem, theta, times) > excess)), len(times) - 1)])

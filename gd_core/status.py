@@ -4,7 +4,7 @@ import numpy as np
 
 from .arrays import Floats, Ints, quietly
 from .closeness import converged_excess, good_enough_excess
-from .fast.repeats import repeats
+from .fast.doubling import repeats
 from .options import Status
 from .plan import Plan
 from .problem import LeastSquares
@@ -30,7 +30,7 @@ def status_of(problem: LeastSquares, plan: Plan, route: Route, steps: Ints, exce
         return Status.DIVERGED if plan.last_rate > limit else Status.UNFINISHED
     whole = plan.batch_size == problem.rows
     if repeats(problem, plan) and (whole or route.doubles):
-        if np.abs(np.linalg.eigvals(route.epoch.map[:-1, :-1])).max() > 1 + _ROUNDING:
+        if np.abs(np.linalg.eigvals(route.epoch_map[:-1, :-1])).max() > 1 + _ROUNDING:
             return Status.DIVERGED
         if whole:
             return Status.UNFINISHED

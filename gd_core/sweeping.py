@@ -14,8 +14,8 @@ from .rates import opening_rate
 from .rules import State
 from .stability import rate_limit
 from .status import far_excess
-from .travel import Progress, Route, part_of, stretch_length
-from .work import drawing_work, loop_work, run_work
+from .travel import Progress, Route, part_of
+from .work import drawing_work, loop_work, run_work, stretch_length
 
 _SWEEP_WORK = 450_000
 
@@ -89,9 +89,11 @@ def _side_by_side(
     state: State = tuple(np.repeat(plan.first_state()[:, :, None], len(rates), axis=2))
     last, step = plan.epochs * plan.steps_per_epoch(problem.rows), 0
     for stretch in stretches(problem, plan.with_rate(1), 0, last, stretch_length(problem, plan, step_work)):
-        for batch, decay in zip(each_batch(problem, plan, stretch), stretch.rates, strict=True):
+        for batch, decay in zip(
+            each_batch(problem, plan, stretch, plan.first_state()), stretch.rates, strict=True
+        ):
             step += 1
-            batch.targets = batch.targets.reshape(-1, 1)
+            batch.targets = batch.targets[:, None]
             state = take_step(plan, state, batch, rates * decay, step)[0]
         part_of(progress, 0, 1)(step / last)
     return np.asarray(state[0].T)

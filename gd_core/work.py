@@ -7,83 +7,119 @@ takes the same path, gets the same automatic settings, and is refused or accepte
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
-from .arrays import Floats
+from .arrays import Floats, Ints
 from .batches import Stretch
 from .descent import descend
 from .errors import Fault, InputError
+from .fast.blocks import block_steps, descend_in_blocks, suits_blocks
+from .fast.doubling import repeats
 from .fast.lanes import descend_in_lanes, lane_count
-from .fast.repeats import repeats
-from .options import Order, Update
+from .options import Update
 from .plan import Plan
 from .problem import LeastSquares
-from .rules import State
 
 WORK_LIMIT = 60_000_000
 # Doubling makes epochs almost free, but its rounding grows with their number, so each still counts.
 _LEAST_EPOCH_WORK = 0.25
+_STRETCH_WORK = 50_000  # between two reports of progress
+_STRETCH_CELLS = 150_000
+_LONG = 50_000  # steps: past this, set-up no longer matters
+_LARGEST_KEPT_MAP = 64  # doubling within an epoch keeps a map for each frame
 
-Walker = Callable[[LeastSquares, Plan, State, Stretch], tuple[Floats, Floats]]
+
+Walker = Callable[[LeastSquares, Plan, Floats, Stretch, Ints], tuple[Floats, Floats]]
 
 
-def batch_height(problem: LeastSquares, plan: Plan) -> int:
+class Way(NamedTuple):
+    walker: Walker
+    work: float  # of one step
+
+
+def _height(problem: LeastSquares, plan: Plan) -> int:
     """The rows that a step really works on."""
     return len(problem.factor) if plan.batch_size == problem.rows else plan.batch_size
 
 
+def _slots(plan: Plan) -> int:
+    return 1 + len(plan.rule.memory)
+
+
 def _call_work(problem: LeastSquares, plan: Plan) -> float:
     """The fixed cost of the numpy calls in one step."""
-    slots = 1 + len(plan.rule.memory)
     if plan.update is Update.SEQUENTIAL:
-        return 4 + problem.size * (2.5 + 0.5 * slots)
-    return 2.5 + 0.7 * slots**2
+        return 4 + problem.size * (2.5 + 0.5 * _slots(plan))
+    return 2.5 + 0.7 * _slots(plan) ** 2
 
 
-def loop_work(problem: LeastSquares, plan: Plan, side_by_side: int = 1) -> float:
+def loop_work(problem: LeastSquares, plan: Plan, columns: int = 1) -> float:
     """One step of the plain loop, on this many θ at once."""
-    cells = batch_height(problem, plan) * problem.size
-    return _call_work(problem, plan) + side_by_side * (0.0004 * cells + 0.002 * problem.size)
+    passes = _height(problem, plan) * (0.002 if plan.update is Update.SEQUENTIAL else 0.0002)
+    return _call_work(problem, plan) + columns * problem.size * (passes + 0.001 * _slots(plan) ** 2)
 
 
-def _lanes_work(problem: LeastSquares, plan: Plan, steps: int) -> float:
-    """One step, when building the maps of this many."""
-    slots = 1 + len(plan.rule.memory)
-    passes = (0.6 * batch_height(problem, plan) + 0.5 * slots) * (
-        2 if plan.update is Update.SEQUENTIAL else 1
+def _lanes_work(problem: LeastSquares, plan: Plan, steps: int, columns: int) -> float:
+    passes = 0.9 * _height(problem, plan) * (2 if plan.update is Update.SEQUENTIAL else 1) + 0.4 * _slots(
+        plan
     )
-    calls = 3 * _call_work(problem, plan) / lane_count(plan, steps)
-    return 0.001 * passes * problem.size * (slots * problem.size + 1) + calls + 150 / steps
+    cells = problem.size * (_slots(plan) * problem.size + 1 + columns / problem.size)
+    return 0.001 * passes * cells + 4 * _call_work(problem, plan) / lane_count(plan, steps) + 150 / steps
+
+
+def _blocks_work(problem: LeastSquares, plan: Plan, steps: int, columns: int) -> float:
+    height, size = _height(problem, plan), _slots(plan) * problem.size
+    per_row = 0.003 * size + 8e-5 * min(size, 32) ** 2 + 1e-4 * size * columns
+    length = block_steps(plan, height)
+    return height * (per_row + 0.04 * (length > 1)) + min(0.15 + 1e-4 * size**3, 3) / length + 250 / steps
 
 
 def drawing_work(problem: LeastSquares, plan: Plan) -> float:
     """Ordering and fetching one step's rows."""
     if plan.batch_size == problem.rows:
         return 0
-    per_epoch = (12 if plan.order is Order.SHUFFLE else 1.5) / plan.steps_per_epoch(problem.rows)
-    return per_epoch + plan.batch_size * (0.015 + 0.003 * problem.size)
+    fetching = plan.batch_size * 0.0015 * (problem.size + 1)
+    if not plan.shuffles(problem.rows):
+        return fetching
+    return 2 * fetching + 0.01 * plan.batch_size + 12 / plan.steps_per_epoch(problem.rows)
 
 
-def best_walker(problem: LeastSquares, plan: Plan, steps: int) -> tuple[Walker, float]:
-    """The quickest way to take this many steps one after another, and the work of each."""
-    ways: list[tuple[Walker, float]] = [(descend, loop_work(problem, plan))]
-    if plan.rule.linear and steps:
-        ways.append((descend_in_lanes, 1.7 * _lanes_work(problem, plan, min(steps, 100_000))))
-    walker, work = min(ways, key=lambda way: way[1])
-    return walker, work + drawing_work(problem, plan)
+def stretch_length(problem: LeastSquares, plan: Plan, work: float) -> int:
+    """The steps to take at a time: few enough to report progress often, and to keep their rows in cache."""
+    height = _height(problem, plan)
+    steps = max(1, min(int(_STRETCH_WORK / work), _STRETCH_CELLS // (height * (problem.size + 1))))
+    return steps + -steps % block_steps(plan, height)
+
+
+def best_way(problem: LeastSquares, plan: Plan, steps: int, columns: int = 1) -> Way:
+    """The quickest way to take this many steps one after another, on this many states at once."""
+    steps = min(steps, _LONG)
+    works: dict[Walker, float] = {descend: loop_work(problem, plan, columns)}
+    if plan.rule.linear and steps > 20:
+        works[descend_in_lanes] = _lanes_work(problem, plan, steps, columns)
+        if suits_blocks(plan):
+            works[descend_in_blocks] = _blocks_work(problem, plan, steps, columns)
+    walker = min(works, key=works.__getitem__)
+    return Way(walker, works[walker] + drawing_work(problem, plan))
+
+
+def walking_work(problem: LeastSquares, plan: Plan) -> float:
+    """A whole run, step by step."""
+    steps = plan.epochs * plan.steps_per_epoch(problem.rows)
+    return steps * best_way(problem, plan, steps).work
 
 
 def doubling_work(problem: LeastSquares, plan: Plan) -> float:
-    """A whole run by powers of its epoch's map, or inf if its epochs differ."""
-    if not repeats(problem, plan):
+    """A whole run by powers of its epoch's map, or inf where that cannot be done."""
+    steps, size = plan.steps_per_epoch(problem.rows), problem.size * _slots(plan)
+    if not repeats(problem, plan) or (steps > 1 and size > _LARGEST_KEPT_MAP):
         return math.inf
-    steps, size = plan.steps_per_epoch(problem.rows), problem.size * (1 + len(plan.rule.memory))
-    one_epoch = 0 if steps == 1 else steps * (_lanes_work(problem, plan, steps) + drawing_work(problem, plan))
-    return 100 + one_epoch + 1e-4 * size**2 * (size + 1000) * math.log2(plan.epochs + 1)
+    one_epoch = steps * best_way(problem, plan, steps, size + 1).work
+    return 100 + one_epoch + 5e-5 * size**2 * (size + 500) * math.log2(plan.epochs + 1)
 
 
 def run_work(problem: LeastSquares, plan: Plan) -> float:
-    steps = plan.epochs * plan.steps_per_epoch(problem.rows)
-    return min(doubling_work(problem, plan), steps * best_walker(problem, plan, steps)[1])
+    return min(doubling_work(problem, plan), walking_work(problem, plan))
 
 
 def most_epochs(problem: LeastSquares, plan: Plan, budget: float, limit: float = WORK_LIMIT) -> int:
@@ -93,7 +129,7 @@ def most_epochs(problem: LeastSquares, plan: Plan, budget: float, limit: float =
     if doubling_work(problem, longest) <= budget:
         return longest.epochs
     steps = plan.steps_per_epoch(problem.rows)
-    return min(longest.epochs, int(budget / (steps * best_walker(problem, plan, 100_000)[1])))
+    return min(longest.epochs, int(budget / (steps * best_way(problem, plan, _LONG).work)))
 
 
 def require_affordable(problem: LeastSquares, plan: Plan, limit: float) -> None:

@@ -1,0 +1,123 @@
+"""Many features: take a small block of steps at a time, in matrix products.
+
+Within a block, a step's error depends on an earlier step's only through the dot product of their rows,
+times one number: the rule's response, that many steps on, to a gradient of 1. So the errors of a block
+solve a small triangular system, and all the blocks' systems are solved side by side.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..batches import Stretch
+from ..options import Update
+from ..plan import Plan
+from ..problem import LeastSquares
+from .chain import as_columns, followed
+
+_LARGEST_MAP = 32  # with a larger state, multiplying maps costs more than a loop over the blocks
+
+
+def suits_blocks(plan: Plan) -> bool:
+    one_error = plan.batch_size == 1 and not plan.rule.memory
+    return plan.rule.linear and (plan.update is Update.SIMULTANEOUS or one_error)
+
+
+def block_steps(plan: Plan, height: int) -> int:
+    size = len(plan.start) * (1 + len(plan.rule.memory))
+    return max(1, (8 if size <= 8 else 12 if size <= 16 else 16 if size <= _LARGEST_MAP else 24) // height)
+
+
+def descend_in_blocks(
+    problem: LeastSquares, plan: Plan, state: Floats, stretch: Stretch, wanted: Ints
+) -> tuple[Floats, Floats]:
+    steps, height = stretch.rows.shape
+    slots, length = len(state), block_steps(plan, height)
+    carried, pushed = _responses(plan, stretch, length)
+    # [row of the block, block, entry], so that the same row of every block is one stretch of memory
+    rows = stretch.table.take(_in_blocks(stretch.rows, length).reshape(-1, length * height).T, axis=0)
+    rows[:, :, -1] *= -1
+    design = rows[:, :, :-1].transpose(1, 0, 2)
+
+    # An error moves the state along its row. Sequential updates shrink the error from entry to entry.
+    along = design.transpose(0, 2, 1).copy()
+    if plan.update is Update.SEQUENTIAL:
+        own_step = np.diagonal(pushed[:, 1:, 0], axis1=1, axis2=2)[:, None]
+        along[:, 1:] *= np.cumprod(1 + own_step * along[:, :-1] ** 2, axis=1)
+    pushed = np.repeat(pushed, height, axis=-1)
+
+    # to_errors @ [*state, 1] is a block's errors: first as if no step had a gradient, then step by step.
+    if slots > 1:
+        drift = np.repeat(carried[:, :-1, 0], height, axis=1).T
+        rows = np.concatenate(
+            [*(rows[:, :, :-1] * share[:, :, None] for share in drift), rows[:, :, -1:]], axis=2
+        )
+    to_errors = rows.transpose(1, 0, 2)
+    if length > 1:
+        coupling = design @ along
+        coupling *= np.repeat(pushed[:, :-1, 0], height, axis=1)
+        for first in range(height, length * height, height):
+            step = slice(first, first + height)
+            rows[step] += (coupling[:, step, :first] @ to_errors[:, :first]).transpose(1, 0, 2)
+
+    to_state = np.repeat(pushed[:, -1, :, None], problem.size, axis=2) * along[:, None]
+    to_state = to_state.reshape(len(along), -1, length * height)
+    starts = _block_starts(as_columns(state), carried[:, -1], to_errors, to_state)
+    errors = to_errors @ starts
+
+    block, taken = np.divmod(wanted - 1, length)
+    kind = block if len(carried) > 1 else 0
+    before = starts[block, :-1].reshape(len(wanted), slots, -1)
+    moves = (pushed[kind, taken + 1, :, None] * along[block, None]) @ errors[block, None]
+    states = carried[kind, taken + 1] @ before + moves.reshape(before.shape)
+    return states.reshape(len(wanted), *state.shape), errors.reshape(-1, height, *state.shape[2:])[:steps]
+
+
+def _in_blocks(values: Any, length: int) -> Any:
+    """[blocks, length, ...]. Zeros fill the last block: they come after every step that counts."""
+    if len(values) % length:
+        values = np.concatenate([values, np.zeros((-len(values) % length, *values.shape[1:]), values.dtype)])
+    return values.reshape(-1, length, *values.shape[1:])
+
+
+def _responses(plan: Plan, stretch: Stretch, length: int) -> tuple[Floats, Floats]:
+    """Run the rule on one entry of θ, to see how its state after 0, 1, … steps of a block depends on
+    the state before the block, and on each step's row × error. Both are [blocks, steps + 1, slots, cause];
+    where all blocks are alike, one stands for them all.
+    """
+    rates, weights = _in_blocks(stretch.rates, length), _in_blocks(stretch.weights, length)
+    if stretch.rates[0] == stretch.rates[-1] and stretch.weights.min() == stretch.weights.max():
+        rates, weights = rates[:1], weights[:1]
+    slots = 1 + len(plan.rule.memory)
+    causes = np.eye(slots + length)
+    states = np.empty((length + 1, slots, len(rates), slots + length))
+    states[0] = causes[:slots, None]
+    for step in range(length):
+        gradient = weights[:, step, None] * causes[slots + step]
+        states[step + 1] = plan.rule.update(tuple(states[step]), gradient, rates[:, step, None], None)
+    by_block = states.transpose(2, 0, 1, 3)
+    return by_block[..., :slots], by_block[..., slots:]
+
+
+def _block_starts(columns: Floats, carried: Floats, to_errors: Floats, to_state: Floats) -> Floats:
+    """[*state, 1] at the start of each block."""
+    blocks, size, _ = to_state.shape
+    slots = carried.shape[1]
+    if size <= _LARGEST_MAP:
+        maps = np.empty((blocks, size + 1, size + 1))
+        np.matmul(to_state, to_errors, out=maps[:, :-1])
+        maps[:, -1] = np.eye(size + 1)[-1]
+        entries = np.arange(size // slots)
+        for after, before in np.ndindex(slots, slots):
+            maps[:, after * len(entries) + entries, before * len(entries) + entries] += carried[
+                :, after, before, None
+            ]
+        return followed(maps[:-1], columns)
+    starts = np.repeat(columns[None], blocks, axis=0)
+    by_slot = starts[:, :-1].reshape(blocks, slots, -1)
+    carried = np.broadcast_to(carried, (blocks, slots, slots))
+    for block in range(blocks - 1):
+        move = to_state[block].dot(to_errors[block].dot(starts[block]))
+        np.add(carried[block].dot(by_slot[block]), move.reshape(slots, -1), out=by_slot[block + 1])
+    return starts

@@ -1,0 +1,31 @@
+"""Runs whose epochs are all alike: batch descent or file order, at a constant rate.
+
+One epoch is one affine map, and k epochs are its k-th power, which doubling reaches in log k products.
+"""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..options import Schedule
+from ..plan import Plan
+from ..problem import LeastSquares
+from .chain import capped
+
+
+def repeats(problem: LeastSquares, plan: Plan) -> bool:
+    return plan.rule.linear and not plan.shuffles(problem.rows) and plan.schedule is Schedule.CONSTANT
+
+
+def repeated(epoch_map: Floats, column: Floats, epochs: Ints) -> Floats:
+    """[*state, 1] after each of these increasing numbers of epochs, one to a row."""
+    # A table of the first few serves the low bits of every count. Each higher bit takes one power.
+    states, power = column.T, epoch_map.T
+    while len(states) <= min(epochs[-1], len(epochs)):
+        states, power = np.concatenate([states, states @ power]), capped(power @ power)
+    high, low = np.divmod(epochs, len(states))
+    states = states.take(low, axis=0)
+    while high[-1]:
+        odd = np.flatnonzero(high & 1)
+        states[odd] = states[odd] @ power
+        high, power = high >> 1, capped(power @ power)
+    return states
