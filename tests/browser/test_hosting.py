@@ -1,0 +1,226 @@
+"""The Dockerfile's commands and the manual's nginx configuration, each read from its own file."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+import psutil
+import pytest
+from browsing import go_to_end, player, require, verdict, wait_for_views
+from deploying import (
+    ROOT,
+    STILL,
+    CleanPython,
+    Seal,
+    copy_repository,
+    download,
+    fit_upload,
+    knock,
+    line_table,
+    link_with_data,
+    open_page,
+    run,
+)
+from playwright.sync_api import expect
+
+from benchmarks import driving
+from gd_app import limits, links
+from gd_app.experiment import Lab
+from gd_app.messages import Refusal
+from gd_app.reading import table_from_columns
+from gd_app.settings import DEFAULTS
+
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+NOBODY = 65534
+MANUAL = (ROOT / "docs" / "hosting.md").read_text("utf-8")
+DOCKERFILE = [
+    line.split(maxsplit=1)
+    for line in (ROOT / "Dockerfile").read_text().replace("\\\n", "").splitlines()
+    if line and not line.startswith("#")
+]
+
+
+def instructions(wanted):
+    return [argument for name, argument in DOCKERFILE if name == wanted]
+
+
+@pytest.fixture(scope="module")
+def image(browser, tmp_path_factory):
+    """The Dockerfile's COPY and RUN lines, done in order in an empty folder with a clean Python."""
+    context, folder = copy_repository(tmp_path_factory.mktemp("context")), tmp_path_factory.mktemp("app")
+    python = CleanPython(tmp_path_factory.mktemp("python"))
+    for name, argument in DOCKERFILE:
+        if name == "COPY":
+            *sources, target = argument.split()
+            for source in sources:
+                copy = shutil.copytree if (context / source).is_dir() else shutil.copy
+                copy(context / source, folder / target)
+        elif name == "RUN":
+            run("sh", "-c", argument, cwd=folder, env=os.environ | python.env)
+    yield folder, python.env | dict(line.split("=") for line in instructions("ENV"))
+    shutil.rmtree(python.bin.parent)
+
+
+@pytest.mark.parametrize("path", ["", "lab/"])
+def test_the_dockerfile_starts_on_its_port_reports_its_health_and_stops(image, path, visit, tmp_path):
+    (folder, env), seal, port = image, Seal(tmp_path), driving.free_port()
+    env = env | {"PORT": str(port), "STREAMLIT_SERVER_BASE_URL_PATH": path.rstrip("/")}
+    (start,), (check,) = instructions("CMD"), instructions("HEALTHCHECK")
+
+    def health():
+        command = json.loads(check.partition(" CMD ")[2])
+        return subprocess.run(command, env=env, cwd=folder, capture_output=True, check=False).returncode
+
+    url = f"http://127.0.0.1:{port}/{path}"
+    with driving.running(json.loads(start), url, env=env | seal.env, cwd=folder) as server:
+        process = psutil.Process(server.pid)
+        assert health() == 0
+        assert [tuple(each.laddr) for each in process.net_connections() if each.status == "LISTEN"] == [
+            ("0.0.0.0", port)
+        ]
+        if not path:
+            page = visit(url, **STILL)
+            fit_upload(page, line_table("hours", "marks", 3, 2), "marks")
+            go_to_end(page)
+            page.close()
+        process.send_signal(signal.SIGTERM)
+        # A container's first process ignores a signal that it does not handle, so dying of it will not do.
+        assert process.wait(30) == 0
+        assert health() == 1
+    assert seal.contacts() == []
+    assert seal.writes() == []
+
+
+def test_the_image_does_not_run_as_root():
+    assert instructions("USER") == [f"{NOBODY}:{NOBODY}"]
+
+
+def test_dockerignore_lets_in_just_what_is_copied():
+    let_in = re.findall(r"^!([^/\n]+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
+    assert set(let_in) == {source for line in instructions("COPY") for source in line.split()[:-1]}
+
+
+@contextmanager
+def nginx(site):
+    """Serve `site` on a free port, never as root, and with nowhere to put a temporary file."""
+    port, as_root = driving.free_port(), os.geteuid() == 0
+    # Not under tmp_path, which only its owner may enter.
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "spool").mkdir(mode=0o500)
+        kinds = ("client_body", "proxy", "fastcgi", "scgi", "uwsgi")
+        spools = "".join(f"{kind}_temp_path spool;" for kind in kinds)
+        site = site.replace("listen 80;", f"listen 127.0.0.1:{port};")
+        main = "daemon off; pid nginx.pid; error_log stderr; events {}"
+        (folder / "nginx.conf").write_text(f"{main} http {{ access_log off; {spools} {site} }}")
+        command = [NGINX, "-p", name, "-c", "nginx.conf"]
+        if as_root:
+            os.chown(folder, NOBODY, NOBODY)
+            command = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", *command]
+        with driving.running(command, f"http://127.0.0.1:{port}/lab/") as server:
+            yield server
+
+
+@contextmanager
+def replica(folder):
+    """The app, started with the manual's line. Yields its port."""
+    seal, port = Seal(folder), driving.free_port()
+    line = re.search(r"^STREAMLIT_SERVER_BASE_URL_PATH=.*", MANUAL, re.MULTILINE)[0]
+    words = shlex.split(line.replace("8501", str(port)))
+    command = ["env", *(driving.COMMAND if word == "descent-lab" else word for word in words)]
+    with driving.running(command, f"http://127.0.0.1:{port}/lab/", env=seal.env):
+        yield port
+    assert seal.contacts() == []
+
+
+def site_for(*ports):
+    site, several = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
+    if len(ports) > 1:
+        site = several + site.partition("}")[2]
+    return re.sub(r"(?<=127\.0\.0\.1:)850(\d)", lambda found: str(ports[int(found[1]) - 1]), site)
+
+
+@pytest.fixture(scope="module")
+def first_replica(browser, tmp_path_factory):
+    require(NGINX, "nginx is not installed")
+    with replica(tmp_path_factory.mktemp("replica")) as port:
+        yield port
+
+
+@pytest.fixture(scope="module")
+def proxy(first_replica):
+    with nginx(site_for(first_replica)) as server:
+        yield server
+
+
+def test_a_deep_link_plays_under_the_sub_path(proxy, visit):
+    page = visit(proxy.url + "compare?sample=houses")
+    expect(page.get_by_role("tab", name="Rate sweep")).to_be_visible()
+    wait_for_views(page)
+    expect(player(page)).to_have_attribute("data-step", re.compile("^[1-9]"))
+    go_to_end(page)
+    open_page(page, "Descend")
+    expect(verdict(page)).to_contain_text("price")
+    assert urlsplit(page.url).path.rstrip("/") == "/lab"
+    # The address bar may leave out the last slash, and a reload has to work all the same.
+    page.reload()
+    expect(verdict(page)).to_contain_text("price")
+
+
+def test_a_copied_link_opens_under_the_sub_path(proxy, visit):
+    page = visit(proxy.url, permissions=["clipboard-read", "clipboard-write"], **STILL)
+    fit_upload(page, line_table("hours", "marks", 3, 2), "marks")
+    link, result = link_with_data(page), verdict(page).text_content()
+    expect(page.get_by_text("Copied", exact=True)).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == link
+    assert link.startswith(proxy.url.rstrip("/"))
+    page.close()
+    expect(verdict(visit(link, **STILL))).to_have_text(result)
+
+
+def longest_link(base):
+    x, y = np.random.default_rng(0).random((2, 1000))
+    for rows in range(400, 0, -1):
+        table = table_from_columns({"hours": x[:rows], "marks": y[:rows]})
+        with suppress(Refusal):
+            return links.link_with_data(base, Lab().run(table, DEFAULTS))
+    raise AssertionError("no link fits")
+
+
+def test_the_longest_link_passes(proxy, visit):
+    link = longest_link(proxy.url)
+    assert len(link) > limits.MAX_LINK_LENGTH - 50
+    page = visit(link, **STILL)
+    expect(verdict(page)).to_contain_text("marks")
+    go_to_end(page)
+    # From here on the link is also each request's Referer.
+    assert "coefficient of hours" in download(page, "History (CSV)")
+
+
+def test_the_socket_opens_under_a_public_name_and_port(proxy):
+    name = "lab.example:8080"
+    assert knock(urlsplit(proxy.url).port, "/lab/", host=name, origin=f"http://{name}") == 101
+
+
+@pytest.mark.parametrize("replicas", [1, 2])
+def test_a_large_upload_plays_and_downloads_through_the_proxy(replicas, first_replica, visit, tmp_path):
+    file = line_table("hours", "marks", 3, 2, rows=320_000)
+    assert len(file["buffer"]) > 2_000_000
+    with ExitStack() as stack:
+        others = [stack.enter_context(replica(tmp_path)) for _ in range(replicas - 1)]
+        page = visit(stack.enter_context(nginx(site_for(first_replica, *others))).url, **STILL)
+        fit_upload(page, file, "marks")
+        go_to_end(page)
+        offline = download(page, "Offline page (HTML)")
+        assert "marks" in offline
+        assert offline.endswith("</html>\n")
+        page.close()
