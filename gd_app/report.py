@@ -80,11 +80,8 @@ def check_report(check: gd.Check, experiment: Experiment) -> Iterator[str]:
         yield ""
         yield checks.explanation_title(rank, slips)
         for slip in map(SLIPS.__getitem__, slips):
-            yield from (
-                f"  {slip.meaning}",
-                f"    {_('wrong')}: {slip.wrong}",
-                f"    {_('right')}: {slip.right}",
-            )
+            yield f"  {slip.meaning}"
+            yield from (f"    {line}" for line in slip.code)
     yield ""
     yield verdict.method(experiment)
     yield from map(str, verdict.data_notes(experiment))

@@ -33,9 +33,9 @@ def _chosen(default: object, label: Message, help: Message, choices: Mapping[str
 class Settings:
     """None means that the value is chosen from the data."""
 
-    target: str | None = _typed(None, Message("Predict (y)"), Message("The column to predict."))
+    target: str | None = _typed(None, Message("Target (y)"), Message("The column to predict."))
     features: tuple[str, ...] | None = _typed(
-        None, Message("From (x)"), Message("The columns to predict it from."), parsing.names
+        None, Message("Features (x)"), Message("The columns to predict it from."), parsing.names
     )
     learning_rate: float | None = _typed(
         None,

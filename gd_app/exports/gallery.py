@@ -23,7 +23,8 @@ def _lesson_page(lesson: Lesson) -> str:
             tag("p", quiz.setting, "gd-text"),
             tag("h2", quiz.question, "gd-heading"),
             f"<ul>{''.join(tag('li', option) for option in quiz.options)}</ul>",
-            f"<details>{tag('summary', _('Make your prediction, then play the answer'))}",
+            "<details>",
+            tag("summary", _("Make your prediction, then play the answer")),
             tag("p", quiz.answer, "gd-text"),
             stage(lesson.scene(experiments)),
             "</details>",
@@ -43,7 +44,8 @@ def write_gallery(folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(player.PLOTLY_JS, folder / player.PLOTLY_JS.name)
     scripts = player_scripts(f'<script src="{player.PLOTLY_JS.name}"></script>')
-    back = f'<a href="index.html">← {escape(_("All lessons and samples"))}</a>'
+    home = _("All lessons and samples")
+    back = f'<a href="index.html">← {escape(home)}</a>'
     shelves = {
         _("Lessons"): {
             f"lesson-{key}.html": (item.title, _lesson_page(item)) for key, item in LESSONS.items()
@@ -61,5 +63,5 @@ def write_gallery(folder: Path) -> Path:
         for name, (title, body) in pages.items():
             (folder / name).write_text(document(str(title), back + body, scripts), "utf-8")
     index = folder / "index.html"
-    index.write_text(document(_("All lessons and samples"), contents, ""), "utf-8")
+    index.write_text(document(home, contents, ""), "utf-8")
     return index

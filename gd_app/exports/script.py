@@ -44,8 +44,8 @@ import io
 import numpy as np'''
 _MAIN = """def main():
     table = np.loadtxt(io.StringIO(DATA), delimiter=",", ndmin=2)
-    for descend in [{functions}]:
-        intercept, coefficients, cost = descend(table[:, :-1], table[:, -1])
+    for run in [{functions}]:
+        intercept, coefficients, cost = run(table[:, :-1], table[:, -1])
         print("intercept", intercept)
         print("coefficients", coefficients.tolist())
         print("cost", cost)"""

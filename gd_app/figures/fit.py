@@ -69,7 +69,7 @@ def _among(drawn: Rows, batches: list[Rows]) -> Json:
 
 def _drawn_rows(problem: gd.LeastSquares, batches: list[Rows], copies: int) -> Rows:
     """All rows, or a fixed random sample with the extremes and the rows of the early steps."""
-    most = int(np.clip(_POINT_NUMBERS // problem.size, 60, MOST_POINTS // copies))
+    most = int(np.clip(_POINT_NUMBERS // problem.size, 40, MOST_POINTS // copies))
     if problem.rows <= most:
         return np.arange(problem.rows)
     extremes = [find(values) for values in (problem.X[:, 0], problem.y) for find in (np.argmin, np.argmax)]

@@ -120,11 +120,11 @@ def _frames(
 
 def _most_frames(experiment: Experiment, racers: int) -> int:
     size = experiment.problem.size
-    # A frame sends its θ, its coefficients once or twice, and about eight numbers' worth besides.
-    most = _FRAME_NUMBERS // (racers * (2 * size + 6))
+    # A frame sends each coefficient up to three times, and about four numbers' worth besides.
+    most = _FRAME_NUMBERS // (racers * (3 * size + 4))
     if racers == 1 and fit.marks_batches(experiment):
         most = min(most // 2, _BATCH_ROWS // experiment.run.plan.batch_size)
-    return max(most, 36)
+    return max(most, 24)
 
 
 def _in_space_of(lead: Experiment, track: Track) -> Array:

@@ -59,7 +59,7 @@ def surface_view(tracks: list[Track], paths: list[Array], landscape: Landscape) 
     top = float(costs.max())
     floor = problem.best_cost - 0.3 * (top - problem.best_cost or 1.0)
     gap = np.full((1, 2), np.nan)
-    rings = np.vstack([gap, *(part for _cost, ring in landscape.contours for part in (ring, gap))])
+    rings = np.vstack([gap, *(part for _cost, ring in landscape.contours for part in (ring[::2], gap))])
     tooltip = style.hover((titles[0], "x"), (titles[1], "y"), (_("cost"), "z"))
     level_lines = {"show": True, "color": style.PAPER, "width": 1, "highlight": False}
     traces = [
@@ -130,7 +130,7 @@ def contour_view(
             ring[:, 0],
             ring[:, 1],
             ring_style,
-            hovertemplate=f"{_('cost')}: {brief(cost, 4)}<extra></extra>",
+            hovertemplate=_("cost") + f": {brief(cost, 4)}<extra></extra>",
             **shading,
         )
         for cost, ring in landscape.contours

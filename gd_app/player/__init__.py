@@ -1,11 +1,11 @@
-"""The browser-side player's files, as the one script and style sheet that a page takes."""
+"""The browser-side player's files, for the app to serve and for exported pages to hold."""
 
 import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-_HERE = Path(__file__).parent
+FOLDER = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";\n', re.MULTILINE)
 
 PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
@@ -13,11 +13,11 @@ PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 @cache
 def script(entry: str) -> str:
-    """A module and all that it imports, joined into one, since hosts run no bundler."""
+    """A module and all that it imports, joined into one: a page opened from disk cannot import."""
     joined: dict[str, str] = {}
 
     def include(name: str) -> None:
-        source = (_HERE / f"{name}.js").read_text("utf-8")
+        source = (FOLDER / f"{name}.js").read_text("utf-8")
         for imported in _IMPORT.findall(source):
             if imported not in joined:
                 include(imported)
@@ -29,4 +29,4 @@ def script(entry: str) -> str:
 
 @cache
 def styles() -> str:
-    return (_HERE / "player.css").read_text("utf-8")
+    return (FOLDER / "player.css").read_text("utf-8")

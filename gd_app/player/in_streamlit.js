@@ -34,7 +34,7 @@ function measureHeadroom(root) {
  * @param {{scene: PackedScene, plotly: string, events: string[]}} component.data
  * @param {Reporter} component.setTriggerValue
  */
-export default function mountPlayer({ parentElement, data, setTriggerValue }) {
+export function mountPlayer({ parentElement, data, setTriggerValue }) {
   /** @type {Reporter} */
   const tell = (event, value) => data.events.includes(event) && setTriggerValue(event, value);
   const latest = { tell, packed: data.scene };

@@ -82,7 +82,7 @@ def answer(session: Session, settings: Settings, printed: str, is_log: bool) -> 
         text.heading(checks.explanation_title(rank, slips))
         for slip in map(SLIPS.__getitem__, slips):
             text.say(slip.meaning)
-            st.code(f"# {_('wrong')}\n{slip.wrong}\n# {_('right')}\n{slip.right}", wrap_lines=True)
+            st.code("\n".join(slip.code), wrap_lines=True)
 
 
 def _show_log(check: gd.LogCheck, experiment: Experiment) -> None:

@@ -56,7 +56,8 @@ def show_lesson(session: Session, key: str) -> None:
         if guess is None:
             text.aside(_("Make a prediction, and the answer plays here."))
         else:
-            text.say(f"{_('Right.') if guess == quiz.right else _('Not quite.')} {quiz.answer}")
+            mark = _("Right.") if guess == quiz.right else _("Not quite.")
+            text.say(f"{mark} {quiz.answer}")
     if guess is None:
         # The data and its surface, with nothing moving yet.
         views = [view | {"options": [], "keys": []} for view in scene["views"][:2]]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -14,19 +15,21 @@ from gd_app.figures.packing import Json
 _PLOTLY_VERSION = version("plotly")
 
 
+def _served(file: Path) -> str:
+    """A file's address. Declaring a component, even one never mounted, makes Streamlit serve its folder."""
+    return f"component/{declare_component(file.parent.name, path=file.parent).name}/{file.name}"
+
+
 def play(scene: Json, key: str, **listeners: Callable[[Any], None]) -> None:
     """Show a scene. Each listener gets the value of the player's event of that name."""
-    # Never mounted: declaring it makes Streamlit serve the installed plotly.js, so no CDN is needed.
-    files = declare_component("plotly", path=player.PLOTLY_JS.parent)
-    # Declared on each run, since the registry belongs to the runtime and not to this module.
-    component = st.components.v2.component(
-        "descent_player", js=player.script("in_streamlit"), css=player.styles(), isolate_styles=False
-    )
+    # Declared on each run, since the registries belong to the runtime and not to this module.
+    component = st.components.v2.component("descent_player", js=player.script("loader"), isolate_styles=False)
+    files = {"player": _served(player.FOLDER / "in_streamlit.js"), "plotly": _served(player.PLOTLY_JS)}
+    files["plotly"] += f"?v={_PLOTLY_VERSION}"
 
     def tell(event: str) -> None:
         if (value := st.session_state[key].get(event)) is not None:
             listeners[event](value)
 
     callbacks: dict[str, Any] = {f"on_{event}_change": partial(tell, event) for event in listeners}
-    plotly = f"component/{files.name}/{player.PLOTLY_JS.name}?v={_PLOTLY_VERSION}"
-    component(key=key, data={"scene": scene, "plotly": plotly, "events": list(listeners)}, **callbacks)
+    component(key=key, data={"scene": scene, "events": list(listeners), **files}, **callbacks)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from gd_app import limits
+from gd_app import limits, player
 from gd_app.messages import LANGUAGES, Message, _, language
 from gd_app.ui import address
 from gd_app.ui.session import Session, current
@@ -29,6 +29,7 @@ def _asset(name: str) -> str:
 def _streamlit_words() -> str:
     """Streamlit's own words are English only, so page.css writes these over them."""
     words = {
+        "skip": _("Skip to main content"),
         "browse": _("Browse"),
         "file-limit": _("Up to {size} MB", size=limits.MAX_FILE_MB),
     }
@@ -41,7 +42,10 @@ def navigate() -> None:
     language.set(address.language_of(session))
     st.set_page_config("Descent Lab", _asset("icon.svg"), layout="wide")
     st.logo(_asset("logo.svg"), icon_image=_asset("icon.svg"))
-    st.html(f"<style>{_asset('../wording/markup.css')}{_asset('page.css')}{_streamlit_words()}</style>")
+    # One unchanging element, which the browser is then sent only once.
+    st.html(
+        f"<style>{player.styles()}{_asset('../wording/markup.css')}{_asset('page.css')}{_streamlit_words()}</style>"
+    )
     pages = [
         st.Page(path, title=str(title), icon=icon, default=path == HOME)
         for path, (title, icon) in _PAGES.items()

@@ -72,7 +72,7 @@ def choose_pace(form: Form, experiment: Experiment | None, blank: str = "") -> N
     plan = experiment.run.plan if experiment else None
     with st.container(horizontal=True, wrap=False):
         form.field("learning_rate", blank=_("auto: {value}", value=brief(plan.rate)) if plan else blank)
-        form.field("epochs", blank=_("auto: {value}", value=f"{plan.epochs:,}") if plan else blank)
+        form.field("epochs", blank=_("auto: {value}", value=brief(plan.epochs, 15)) if plan else blank)
 
 
 def slide_rate(form: Form, rate: float) -> None:

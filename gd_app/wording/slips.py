@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import gd_core as gd
-from gd_app.messages import Message
+from gd_app.messages import Message, _
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,10 @@ class SlipText:
     meaning: Message
     wrong: str
     right: str
+
+    @property
+    def code(self) -> list[str]:
+        return ["# " + _("wrong"), self.wrong, "# " + _("right"), self.right]
 
 
 _STEP = "theta -= rate * X.T @ (X @ theta - y) / m"
