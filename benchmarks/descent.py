@@ -38,7 +38,7 @@ def generated(rows: int, features: int) -> Data:
 
 
 def fitted(data: Data, **settings: Any) -> Floats:
-    return gd.fit(gd.LeastSquares(*data, scale="none"), **settings).theta
+    return gd.fit(gd.LeastSquares(data[0], data[1], scale="none"), **settings).theta
 
 
 def textbook_loop(data: Data) -> Floats:
@@ -57,6 +57,10 @@ def sgd_regressor(data: Data, shuffle: bool) -> Floats:
     return np.append(model.intercept_, model.coef_)
 
 
+def exact(data: Data) -> Floats:
+    return gd.LeastSquares(data[0], data[1], scale="none").exact_theta
+
+
 def lstsq(data: Data) -> Floats:
     X, y = data
     return np.asarray(np.linalg.lstsq(np.column_stack([np.ones(len(y)), X]), y)[0])
@@ -72,7 +76,6 @@ def races() -> Iterator[Race]:
         for features, least in zip((1, 10, 50), floors, strict=True):
             name = f"SGD, {order} order, 50 epochs; SGDRegressor"
             yield Race(name, generated(100_000, features), ours, rival, least, same_numbers=order == "file")
-    exact = lambda data: gd.LeastSquares(*data, scale="none").exact_theta  # noqa: E731
     yield Race("exact solution; lstsq", generated(1_000_000, 5), exact, lstsq, 1)
 
 

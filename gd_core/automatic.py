@@ -10,15 +10,16 @@ from .closeness import converged_excess, good_enough_excess, shortfall
 from .options import Schedule, Status
 from .plan import Plan
 from .problem import LeastSquares
-from .rates import opening_rate, quiet_rate, rounded_down, time_needed
+from .rates import arriving_rate, opening_rate, quiet_rate, rounded_down, time_needed
 from .rules import Adam, Newton
 from .run import Run
-from .stability import epoch_time, rate_limit, time_to_reach
+from .stability import epoch_time, is_biased, rate_limit, time_to_reach
 from .travel import Progress, part_of
 from .work import most_epochs, require_affordable, run_work
 
 PROMPT_WORK = 800_000  # for one attempt with no promise of getting there
 _GROWTH = 4
+_MOST_RETREATS = 5
 _DIVERGING_STEPS = 100  # enough to show a run leaving
 
 
@@ -38,42 +39,64 @@ class Search:
         self._done = 0.0
 
     def best_run(self, plan: Plan) -> Run:
+        if not self._free.rate:
+            return self._best_of(self._lengthened(plan))
+        # Theory leaves out some ways to diverge, such as momentum in step with a fixed order of rows.
+        rate = opening_rate(self._problem, plan)
+        for _ in range(_MOST_RETREATS):
+            run = self._best_of(self._attempts(plan.with_rate(rate)))
+            if run.status is not Status.DIVERGED:
+                break
+            rate = rounded_down(rate / _GROWTH)
+        return run
+
+    def _attempts(self, plan: Plan) -> Iterator[Plan]:
+        if plan.batch_size < self._problem.rows:
+            return self._annealed(plan)
+        if isinstance(plan.rule, Adam) and self._free.epochs and self._free.schedule:
+            return self._adam_attempts(plan)
+        return self._lengthened(plan)
+
+    def _best_of(self, attempts: Iterator[Plan]) -> Run:
         """The first attempt that is good enough, or else the best of them."""
-        problem, free = self._problem, self._free
-        if free.rate:
-            plan = plan.with_rate(opening_rate(problem, plan))
-        attempts = self._lengthened(plan)
-        if free.rate and plan.batch_size < problem.rows:
-            attempts = self._annealed(plan)
-        elif free.rate and isinstance(plan.rule, Adam) and free.epochs and free.schedule:
-            attempts = self._adam_attempts(plan)
         runs: list[Run] = []
         for attempt in attempts:
-            run = self._trimmed(self._run(attempt))
-            if self._is_finished(run):
-                return run
-            if runs and run.status is runs[-1].status is Status.CONVERGED and run.cost >= runs[-1].cost:
-                return runs[-1]  # rounding is all that is left
-            runs.append(run)
-        return min(runs, key=lambda run: run.cost) if free.rate else runs[-1]
+            runs.append(self._trimmed(self._run(attempt)))
+            if self._is_finished(runs[-1]):
+                return runs[-1]
+            if len(runs) > 1 and self._has_stalled(*runs[-2:]):
+                break
+        return min(runs, key=lambda run: run.cost)
 
     def _run(self, plan: Plan) -> Run:
         require_affordable(self._problem, plan, self._limit)
         # The number of attempts is not known, so each takes its share of what is left of the bar.
         work = run_work(self._problem, plan)
         begin, self._done = self._done, self._done + (1 - self._done) * 0.9 * work / (work + PROMPT_WORK)
-        return Run(self._problem, plan, part_of(self._progress, begin, self._done))
+        tick = part_of(self._progress, begin, self._done)
+        return Run(self._problem, plan, tick, automatic=self._free.rate and self._free.epochs)
 
     def _is_finished(self, run: Run) -> bool:
         problem = self._problem
         if run.status is Status.DIVERGED:
-            return not self._free.rate
+            return run.overflowed or run.plan.rule.linear  # Adam's first strides can be wild, and it returns
         if shortfall(problem, run.theta) <= 1:
             return True
         if run.steps_per_epoch > 1 and self._free.rate:
             noisy = good_enough_excess(problem) > converged_excess(problem)
             return noisy and bool(problem.excess(run.theta) <= good_enough_excess(problem))
         return not self._free.rate and run.status is Status.HOVERING
+
+    def _has_stalled(self, shorter: Run, longer: Run) -> bool:
+        """Whether more epochs bought nothing, because of rounding or of a bias that no rate removes."""
+        if longer.status is Status.CONVERGED:
+            return shorter.status is Status.CONVERGED and longer.cost >= shorter.cost
+        before, after = self._problem.excess([shorter.theta, longer.theta])
+        return (
+            longer.status is Status.HOVERING
+            and is_biased(self._problem, longer.plan)
+            and after > 0.8 * before
+        )
 
     def _trimmed(self, run: Run) -> Run:
         """The same run, ended as soon as it has settled."""
@@ -140,25 +163,16 @@ class Search:
         if not free.epochs:
             yield self._fitted(plan, halvings, plan.epochs)
             return
-        if free.schedule and halvings:
-            plan = replace(plan, schedule=Schedule.STEP_DECAY)
         spell = 100 / plan.steps_per_epoch(problem.rows)  # the epochs at each rate
         if plan.rule.linear:
             spell = max(spell / 2, time_needed(problem, plan) / (1.5 * plan.rate * epoch_time(problem, plan)))
         spell = math.ceil(min(spell, self._limit))
-        most = self._most(plan, spell * self._spells(plan, halvings))
-        epochs = 0
-        while epochs < most:
-            epochs = spell * self._spells(plan, halvings)
-            epochs = most if epochs > most / 2 and (spell > 1 or epochs > most) else epochs
-            yield self._fitted(plan, halvings, epochs)
-            spell, halvings = spell * _GROWTH, halvings + 1
-
-    def _spells(self, plan: Plan, halvings: int) -> int:
-        """How many spells at the opening rate's pace this schedule needs to get quiet."""
-        if plan.schedule is Schedule.STEP_DECAY or self._free.schedule:
-            return halvings + 1
-        return 1 << min(halvings, 40)
+        stepwise = free.schedule or plan.schedule is Schedule.STEP_DECAY
+        if stepwise:
+            plan = replace(plan, schedule=Schedule.STEP_DECAY)
+        first = spell * (halvings + 1 if stepwise else 1 << min(halvings, 4))
+        for retries, epochs in enumerate(_growing(first, self._most(plan, first))):
+            yield self._fitted(plan, halvings + retries, epochs)
 
     def _fitted(self, plan: Plan, halvings: int, epochs: int) -> Plan:
         """The plan that comes down by this many halvings within these epochs."""
@@ -168,20 +182,17 @@ class Search:
                 plan, schedule=Schedule.STEP_DECAY if halvings and epochs > 1 else Schedule.CONSTANT
             )
         if self._free.half_life and plan.schedule is not Schedule.CONSTANT:
-            spells = halvings + 1 if plan.schedule is Schedule.STEP_DECAY else 1 << min(halvings, 40)
+            spells = halvings + 1 if plan.schedule is Schedule.STEP_DECAY else 1 << min(halvings, 5)
             plan = replace(plan, half_life=max(1, epochs // spells))
         # If the schedule cannot come down that far, start lower, but not so low that the run stops short.
-        lowered = min(1, 0.5**halvings / max(float(plan.decay(max(epochs - 1, 0))), 0.5**halvings))
-        if plan.rule.linear:
-            pace = plan.rate * epoch_time(self._problem, plan) * max(epochs, 1) / 2
-            lowered = max(lowered, min(1 / 4, time_needed(self._problem, plan) / pace))
-        return plan.with_rate(rounded_down(plan.rate * lowered))
+        quiet = plan.rate * 0.5**halvings / max(float(plan.decay(max(epochs - 1, 0))), 0.5**halvings)
+        return plan.with_rate(rounded_down(min(plan.rate, max(quiet, arriving_rate(self._problem, plan)))))
 
 
 def _growing(first: float, most: int) -> Iterator[int]:
     """Lengths from about `first` up to `most`, each a few times the last."""
     epochs = max(1, math.ceil(min(first, most)))
-    while epochs < most / 2:
+    yield epochs
+    while epochs < most:
+        epochs = epochs * _GROWTH if epochs * _GROWTH < most / 2 else most
         yield epochs
-        epochs *= _GROWTH
-    yield most

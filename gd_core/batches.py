@@ -50,6 +50,12 @@ class Stretch(NamedTuple):
     weights: Floats
     rates: Floats
 
+    def part(self, first: int, last: int) -> "Stretch":
+        steps = slice(first, last)
+        return Stretch(
+            self.begin + first, self.table, self.rows[steps], self.weights[steps], self.rates[steps]
+        )
+
 
 def stretches(problem: LeastSquares, plan: Plan, begin: int, end: int, length: int) -> Iterator[Stretch]:
     """The steps after `begin`, up to `end`, `length` at a time."""

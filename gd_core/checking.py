@@ -62,19 +62,16 @@ def check(problem: LeastSquares, plan: Plan, got: Sequence[str], progress: Progr
     typed = Typed.parse([got])
     epochs = np.array([max(plan.epochs - 1, 0), plan.epochs, plan.epochs + 1])
     trials = Trials(problem, plan, epochs, progress)
-    outcomes = list(trials.outcomes(possible_slips(problem, plan)))
+    outcomes: list[Outcome] = []
+    for outcome in trials.outcomes(possible_slips(problem, plan)):
+        if len(outcome.slips) == 2 and _prints(outcomes[0], typed):
+            break  # the answer is right, so there is nothing for a pair to explain
+        outcomes.append(outcome)
     right = outcomes[0]
     expected = right.printed()[1]
 
     def matching(typed: Typed, truncated: bool = False) -> list[Slips]:
-        return [
-            outcome.slips
-            for outcome in outcomes
-            for values in _thetas_as_printed(outcome, len(got))
-            if typed.matches(
-                values[::2] if Slip.OFF_BY_ONE in outcome.slips else values[1:2], truncated
-            ).any()
-        ]
+        return [outcome.slips for outcome in outcomes if _prints(outcome, typed, truncated)]
 
     # Programs round what they print, so cut-off digits count only where no simple reading fits.
     found, cut_off = matching(typed), matching(typed, truncated=True)
@@ -82,7 +79,8 @@ def check(problem: LeastSquares, plan: Plan, got: Sequence[str], progress: Progr
         found = cut_off
     found = found or [slips for slips in cut_off if len(slips) == 1]
     verdict = Verdict.CORRECT if () in found else Verdict.EXPLAINED if found else Verdict.UNEXPLAINED
-    comparable = len(got) == len(expected) or not problem.intercept
+    alike = np.isfinite(typed.values).all() == np.isfinite(expected).all()
+    comparable = alike and len(got) >= problem.size
     lookalikes = matching(typed.like(expected[None, -len(got) :])) if comparable else []
     return Check(
         verdict=verdict,
@@ -140,6 +138,13 @@ def check_log(
         expected=expected,
         first_difference=None if agreed == lines else first + agreed,
     )
+
+
+def _prints(outcome: Outcome, typed: Typed, truncated: bool = False) -> bool:
+    """Whether this code ends on the typed numbers. Its θ are from one epoch short to one epoch over."""
+    ends = [0, 2] if Slip.OFF_BY_ONE in outcome.slips else [1]
+    printed = _thetas_as_printed(outcome, typed.values.shape[1])
+    return any(typed.matches(values[ends], truncated).any() for values in printed)
 
 
 def _require_width(problem: LeastSquares, width: int) -> None:

@@ -14,11 +14,12 @@ from .problem import LeastSquares
 from .rates import opening_rate
 from .rules import Newton
 from .run import Run
-from .stability import elapsed_time, epoch_time, rate_limit, time_to_reach
+from .stability import epoch_time, is_biased, rate_limit, time_to_reach
 from .work import WORK_LIMIT, doubling_work, most_epochs
 
 _NARROW = 100  # a condition number
 _NEAR_LIMIT = 0.8
+_AUTOMATIC_SLACK = 5  # automatic settings aim within 1% of the best cost, and promise 5%
 _QUICK_WORK = 50_000
 
 
@@ -69,20 +70,38 @@ _AUTOMATIC = dict.fromkeys(("learning_rate", "epochs", "schedule", "half_life"))
 @quietly
 def diagnose(run: Run, work_limit: float = WORK_LIMIT) -> list[Finding]:
     """What is worth saying about this run, most important first."""
-    problem = run.problem
-    near_best = run.steps_per_epoch > 1 and problem.excess(run.theta) <= good_enough_excess(problem)
-    fine = run.status is Status.CONVERGED or (near_best and run.status is not Status.DIVERGED)
-    valley = list(_valley(run, fine))
+    fine = _is_fine(run)
     pace = list(_too_fast(run))
-    if not fine and run.status is Status.HOVERING and not pace:
-        pace.append(_jitter(run))
-    if not fine and run.status is Status.UNFINISHED:
-        pace.append(_too_slow(run, work_limit))
-    # Where no number of steps will do, the valley is the cause and the pace is only its symptom.
-    stuck = [finding for finding in pace if finding.cause is Cause.OUT_OF_REACH]
-    if stuck and not (valley and valley[0].numbers["scaled_condition"]):
-        valley = []
-    return [*(finding for finding in pace if finding not in stuck), *valley, *stuck, *_columns(problem)]
+    if not (fine or pace):
+        pace.append(_why_short(run, work_limit))
+    valley = list(_valley(run, fine))
+    if pace and pace[0].cause is Cause.OUT_OF_REACH:  # if scaling would bring it in reach, say that first
+        scaling = [finding for finding in valley if finding.numbers["scaled_condition"]]
+        return [*scaling, *pace, *_columns(run.problem)]
+    return [*pace, *valley, *_columns(run.problem)]
+
+
+def _is_fine(run: Run) -> bool:
+    """Converged, or as near as can be asked of mini-batches."""
+    if run.steps_per_epoch == 1 or run.status in (Status.CONVERGED, Status.DIVERGED):
+        return run.status is Status.CONVERGED
+    allowed = good_enough_excess(run.problem) * (_AUTOMATIC_SLACK if run.automatic else 1)
+    return bool(run.problem.excess(run.theta) <= allowed)
+
+
+def _why_short(run: Run, work_limit: float) -> Finding:
+    finding = _jitter(run) if run.status is Status.HOVERING else _too_slow(run, work_limit)
+    if not run.automatic or finding.numbers.get("epochs_needed"):
+        return finding
+    if finding.cause is Cause.NOISE_FLOOR and is_biased(run.problem, run.plan):
+        return finding
+    return _out_of_reach(run, work_limit)  # the other remedies are what the automatic settings have tried
+
+
+def _out_of_reach(run: Run, work_limit: float) -> Finding:
+    most = most_epochs(run.problem, run.plan, work_limit, work_limit)
+    numbers = {"condition": run.problem.condition, "most_epochs": most}
+    return Finding(Cause.OUT_OF_REACH, numbers, _newton(run.plan))
 
 
 def _too_fast(run: Run) -> Iterator[Finding]:
@@ -118,9 +137,10 @@ def _jitter(run: Run) -> Finding:
         "batch_size": plan.batch_size,
         "above_best": run.cost / problem.best_cost - 1 if noisy else None,
     }
-    larger = 16 * plan.batch_size
-    changes = _AUTOMATIC | {"batch_size": larger if 2 * larger <= problem.rows else None}
-    return Finding(Cause.NOISE_FLOOR, numbers, (decay, Fix(Remedy.LARGER_BATCH, changes)))
+    larger, biased = 16 * plan.batch_size, is_biased(problem, plan)
+    changes = _AUTOMATIC | {"batch_size": larger if 2 * larger <= problem.rows and not biased else None}
+    batch = Fix(Remedy.LARGER_BATCH, changes)
+    return Finding(Cause.NOISE_FLOOR, numbers, (batch,) if biased else (decay, batch))
 
 
 def _too_slow(run: Run, work_limit: float) -> Finding:
@@ -129,19 +149,17 @@ def _too_slow(run: Run, work_limit: float) -> Finding:
     automatic = Fix(Remedy.AUTOMATIC, dict(_AUTOMATIC))
     needed = _epochs_needed(run, plan.last_rate)
     at_best = _epochs_needed(run, suggested) if suggested > plan.last_rate else needed
-    if (at_best or 0) > most or (at_best is None and plan.epochs > most / 100 and plan.rate >= suggested):
-        numbers: dict[str, Any] = {"condition": problem.condition, "most_epochs": most}
-        return Finding(Cause.OUT_OF_REACH, numbers, (_newton(plan),))
+    if (at_best or 0) > most:
+        return _out_of_reach(run, work_limit)
     if plan.last_rate < plan.rate / 4 and plan.rate >= suggested / 4:
         # Automatic settings help only if they would cover more ground than this run has.
-        hasty = plan.half_life * 100 < most and elapsed_time(problem, plan) > 0
-        numbers = {"rate": plan.rate, "last_rate": plan.last_rate}
-        return Finding(Cause.DECAYED_TOO_SOON, numbers, (automatic if hasty else _newton(plan),))
+        fixes: tuple[Fix, ...] = (automatic,) if plan.half_life * 100 < most else _newton(plan)
+        return Finding(Cause.DECAYED_TOO_SOON, {"rate": plan.rate, "last_rate": plan.last_rate}, fixes)
 
     if plan.schedule is not Schedule.CONSTANT:
         needed = None  # the rate would not stay as it is
     steps = None if needed is None else (needed - plan.epochs) * run.steps_per_epoch
-    numbers = {"steps_needed": steps, "epochs_needed": needed}
+    numbers: dict[str, Any] = {"steps_needed": steps, "epochs_needed": needed}
     longer = needed or max(4 * plan.epochs, math.ceil(400 / run.steps_per_epoch))
     fixes = (Fix(Remedy.MORE_EPOCHS, {"epochs": longer}),) if longer <= most else ()
     if plan.rate < suggested / 4 and plan.epochs:
@@ -149,7 +167,7 @@ def _too_slow(run: Run, work_limit: float) -> Finding:
         faster = Fix(Remedy.RAISE_RATE, {"learning_rate": suggested}) if batch else automatic
         numbers |= {"rate": plan.rate, "suggested": suggested}
         return Finding(Cause.RATE_TOO_SMALL, numbers, (faster, *fixes))
-    return Finding(Cause.TOO_FEW_EPOCHS, numbers, fixes or (_newton(plan),))
+    return Finding(Cause.TOO_FEW_EPOCHS, numbers, fixes or _newton(plan))
 
 
 def _epochs_needed(run: Run, rate: float) -> int | None:
@@ -167,11 +185,13 @@ def _epochs_needed(run: Run, rate: float) -> int | None:
     return estimate
 
 
-def _newton(plan: Plan) -> Fix:
+def _newton(plan: Plan) -> tuple[Fix, ...]:
+    if isinstance(plan.rule, Newton):
+        return ()
     changes = _AUTOMATIC | {"rule": Newton.name, "batch_size": None}
     if plan.update is Update.SEQUENTIAL:
         changes["update"] = Update.SIMULTANEOUS
-    return Fix(Remedy.NEWTON, changes)
+    return (Fix(Remedy.NEWTON, changes),)
 
 
 def _valley(run: Run, fine: bool) -> Iterator[Finding]:
@@ -188,7 +208,7 @@ def _valley(run: Run, fine: bool) -> Iterator[Finding]:
             return
     if run.status is Status.UNFINISHED and not fine and not isinstance(run.plan.rule, Newton):
         numbers = {"condition": problem.condition, "scaled_condition": None}
-        yield Finding(Cause.NARROW_VALLEY, numbers, (_newton(run.plan),))
+        yield Finding(Cause.NARROW_VALLEY, numbers, _newton(run.plan))
 
 
 def _columns(problem: LeastSquares) -> Iterator[Finding]:

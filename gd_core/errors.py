@@ -15,6 +15,7 @@ class Fault(StrEnum):
     NOT_FINITE = "not-finite"  # name, row
     VALUES_TOO_LARGE = "values-too-large"  # column (None for y), degree
     VALUES_TOO_SMALL = "values-too-small"  # column (None for y), degree
+    TOO_MANY_FEATURES = "too-many-features"  # features (counting powers), most
     NOTHING_TO_FIT = "nothing-to-fit"  # no intercept, and no feature that is not all zeros
     UNKNOWN_OPTION = "unknown-option"  # name, value, choices
     NOT_POSITIVE = "not-positive"  # name (learning_rate, half_life, work_limit), value

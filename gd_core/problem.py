@@ -18,6 +18,8 @@ from .options import Cost, Scale
 from .rank import span_of
 from .scaling import scaling_of
 
+MOST_FEATURES = 2000  # the work of factoring grows with the cube
+
 
 class LeastSquares:
     """Fit y from the columns of X. Float64 arrays are not copied, so leave them unchanged afterwards.
@@ -38,8 +40,10 @@ class LeastSquares:
     ) -> None:
         scale, cost = inputs.option(Scale, scale, "scale"), inputs.option(Cost, cost, "cost")
         columns, target = inputs.table(X, y)
-        summary = Compression(columns, target, inputs.count(degree, "degree", 1), bool(intercept))
-        self._pose(summary, scale, cost)
+        degree = inputs.count(degree, "degree", 1)
+        if (features := max(columns.shape[1], 1) * degree) > MOST_FEATURES:
+            raise InputError(Fault.TOO_MANY_FEATURES, features=features, most=MOST_FEATURES)
+        self._pose(Compression(columns, target, degree, bool(intercept)), scale, cost)
 
     @quietly
     def restated(self, scale: Scale, cost: Cost) -> "LeastSquares":

@@ -10,7 +10,7 @@ from .options import Update
 from .plan import Plan
 from .problem import LeastSquares
 from .rules import Adam, Newton
-from .stability import epoch_time, stride, time_to_reach
+from .stability import batch_share, elapsed_time, epoch_time, stride, time_to_reach
 
 _WATCHABLE = 0.2  # the share of the way that one step covers on an easy problem
 
@@ -28,7 +28,7 @@ def opening_rate(problem: LeastSquares, plan: Plan) -> float:
         return 1.0
     if isinstance(plan.rule, Adam):
         return rounded_down(_adam_rate(problem, plan))
-    share = _batch_share(problem, plan)
+    share = batch_share(problem, plan)
     steepest, gentlest = problem.curvatures[0] * share, problem.curvatures[-1] * share
     rate = min(1 / steepest, _WATCHABLE / (gentlest * stride(plan.rule)))
     if plan.update is Update.SEQUENTIAL and plan.rule.beta:  # the stagger feeds momentum's swings
@@ -48,6 +48,19 @@ def time_needed(problem: LeastSquares, plan: Plan) -> float:
     return max(needed, 1 / float(problem.curvatures[0]))
 
 
+def arriving_rate(problem: LeastSquares, plan: Plan) -> float:
+    """The least rate at which this plan's epochs and schedule still cover the distance."""
+    time = elapsed_time(problem, plan.with_rate(1)) or math.inf
+    if plan.rule.linear:
+        return 1.5 * time_needed(problem, plan) / time
+    steps = time / epoch_time(problem, plan) * plan.steps_per_epoch(problem.rows)
+    return 20 * _distance(problem, plan) / steps
+
+
+def _distance(problem: LeastSquares, plan: Plan) -> float:
+    return float(np.abs(problem.exact_theta - plan.start).max())
+
+
 def quiet_rate(problem: LeastSquares, plan: Plan) -> float:
     """A rate at which the jitter of mini-batches adds well under NEAR_BEST to the cost."""
     mean_row = float(problem.hessian.trace()) / (problem.weight * problem.rows)
@@ -56,31 +69,25 @@ def quiet_rate(problem: LeastSquares, plan: Plan) -> float:
         rate = min(rate, 0.3 * stride(plan.rule) / (float(problem.curvatures[0]) * epoch_time(problem, plan)))
     if isinstance(plan.rule, Adam):  # it divides each entry's step by the size of that entry's noise
         error = math.sqrt(good_enough_excess(problem) / NEAR_BEST / problem.rows)
-        column = math.sqrt(mean_row / problem.size)
-        noise = error * column * math.sqrt(plan.batch_size) * problem.convention.weight(plan.batch_size)
-        return rate * (noise / column * float(np.min(_column_sizes(problem))) + Adam.epsilon)
+        noise = error * math.sqrt(plan.batch_size) * problem.convention.weight(plan.batch_size)
+        return rate * (noise * _smallest_column(problem) + Adam.epsilon)
     return rate / stride(plan.rule)
 
 
 def _adam_rate(problem: LeastSquares, plan: Plan) -> float:
     """Adam moves each entry by about its rate each step, so the rate is a share of the distance to go."""
-    start = np.array(plan.start)
-    distance = float(np.abs(problem.exact_theta - start).max())
-    slope = float(np.abs(problem.gradient(start)).max()) * _batch_share(problem, plan)
+    distance = _distance(problem, plan)
+    slope = float(np.abs(problem.gradient(plan.start)).max()) * batch_share(problem, plan)
     if not (distance and slope):
         return Adam.epsilon / float(problem.curvatures[0])
     share = min(0.1, 20 / plan.steps_per_epoch(problem.rows))
     return share * distance + Adam.epsilon * min(share * distance / slope, 1 / float(problem.curvatures[0]))
 
 
-def _column_sizes(problem: LeastSquares) -> np.ndarray:
+def _smallest_column(problem: LeastSquares) -> float:
+    """The root mean square of the smallest column of the design that is not all zeros."""
     sizes = column_norms(problem.factor) / math.sqrt(problem.rows)
-    return sizes[sizes > 1e-9 * sizes.max()]
-
-
-def _batch_share(problem: LeastSquares, plan: Plan) -> float:
-    """A batch's cost as a share of the cost on all rows."""
-    return 1.0 if problem.convention.averaged else plan.batch_size / problem.rows
+    return float(sizes[sizes > 1e-9 * sizes.max()].min())
 
 
 def _row_weight(problem: LeastSquares, plan: Plan) -> float:

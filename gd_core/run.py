@@ -52,8 +52,11 @@ class Run:
     """A plan, carried out. Its arrays are read-only."""
 
     @quietly
-    def __init__(self, problem: LeastSquares, plan: Plan, progress: Progress | None = None) -> None:
+    def __init__(
+        self, problem: LeastSquares, plan: Plan, progress: Progress | None = None, automatic: bool = False
+    ) -> None:
         self.problem, self.plan = problem, plan
+        self.automatic = automatic  # both the rate and the length were chosen from the data
         self.steps_per_epoch = plan.steps_per_epoch(problem.rows)
         self._route = Route(problem, plan, progress)
         self.last_step = planned = plan.epochs * self.steps_per_epoch

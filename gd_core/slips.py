@@ -39,7 +39,7 @@ Slips = tuple[Slip, ...]
 _IN_THE_DATA = (Slip.NO_INTERCEPT, Slip.SWAPPED_XY, Slip.LOST_FIRST_ROW)
 _IN_THE_PRINTING = (Slip.OFF_BY_ONE, Slip.SCALED_UNITS)  # the descent itself is right
 # The work allowed for all the single slips and for all the pairs, and for one that slows a quick run.
-_WORK_FOR_ALL = {0: math.inf, 1: WORK_LIMIT, 2: 2_000_000}
+_WORK_FOR_ALL = {0: math.inf, 1: WORK_LIMIT, 2: 1_200_000}
 _WORK_FOR_ONE = {0: math.inf, 1: 2_000_000, 2: 200_000}
 
 

@@ -9,18 +9,33 @@ from .frames import kept
 from .options import Update
 from .plan import Plan
 from .problem import LeastSquares
-from .rules import Newton, Plain, Rule
+from .rules import Newton, Rule
 
 
 def rate_limit(problem: LeastSquares, plan: Plan) -> float | None:
     """The rate below which this method converges and above which it diverges, if it has one."""
-    if plan.batch_size < problem.rows:
+    if plan.batch_size < problem.rows or plan.update is Update.SEQUENTIAL:
         return None
     if isinstance(plan.rule, Newton):
         return 2.0
-    if plan.update is Update.SEQUENTIAL:  # successive over-relaxation, with ω = rate·Hⱼⱼ
-        return 2 / float(problem.hessian.diagonal().max()) if isinstance(plan.rule, Plain) else None
-    return 2 * (1 + plan.rule.beta) / float(problem.curvatures[0]) if plan.rule.linear else None
+    return average_limit(problem, plan) if plan.rule.linear else None
+
+
+def average_limit(problem: LeastSquares, plan: Plan) -> float:
+    """The rate past which a linear rule diverges on an average batch. Noise can make it do so sooner."""
+    return 2 * (1 + plan.rule.beta) / (float(problem.curvatures[0]) * batch_share(problem, plan))
+
+
+def batch_share(problem: LeastSquares, plan: Plan) -> float:
+    """A batch's cost as a share of the cost on all rows."""
+    return 1.0 if problem.convention.averaged else plan.batch_size / problem.rows
+
+
+def is_biased(problem: LeastSquares, plan: Plan) -> bool:
+    """Whether the same rows always fill a short last batch, count for more, and so shift the minimum."""
+    return (
+        problem.convention.averaged and not plan.shuffles(problem.rows) and problem.rows % plan.batch_size > 0
+    )
 
 
 def stride(rule: Rule) -> float:

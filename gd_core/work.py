@@ -16,6 +16,7 @@ from .errors import Fault, InputError
 from .fast.blocks import block_steps, descend_in_blocks, suits_blocks
 from .fast.doubling import repeats
 from .fast.lanes import descend_in_lanes, lane_count
+from .fast.windows import descend_in_windows, suits_windows
 from .options import Update
 from .plan import Plan
 from .problem import LeastSquares
@@ -94,7 +95,9 @@ def stretch_length(problem: LeastSquares, plan: Plan, work: float) -> int:
 def best_way(problem: LeastSquares, plan: Plan, steps: int, columns: int = 1) -> Way:
     """The quickest way to take this many steps one after another, on this many states at once."""
     steps = min(steps, _LONG)
-    works: dict[Walker, float] = {descend: loop_work(problem, plan, columns)}
+    # Windows may have to fall back on the loop, so they are counted as no quicker.
+    stepwise = descend_in_windows if suits_windows(problem, plan) else descend
+    works: dict[Walker, float] = {stepwise: loop_work(problem, plan, columns)}
     if plan.rule.linear and steps > 20:
         works[descend_in_lanes] = _lanes_work(problem, plan, steps, columns)
         if suits_blocks(plan):

@@ -1,4 +1,4 @@
-"""Quicker ways to the same numbers as `descent.descend`, for rules that are linear."""
+"""Quicker ways to the same numbers as `descent.descend`."""
 
 import numpy as np
 

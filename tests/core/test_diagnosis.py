@@ -1,0 +1,121 @@
+import numpy as np
+import oracle
+import pytest
+from numpy.testing import assert_allclose
+
+import gd_core as gd
+
+X, Y = oracle.noisy_plane(60, 2)
+CURVE = np.linspace(0, 10, 60)
+
+
+def run_with(
+    X=X, y=Y, scale="standard", degree=1, rule="plain", learning_rate=None, drop_features=(), **rest
+):
+    problem = gd.LeastSquares(np.delete(X.reshape(60, -1), drop_features, axis=1), y, scale, degree=degree)
+    return gd.fit(problem, gd.RULES[rule](learning_rate), **rest)
+
+
+def quality(run):
+    """Lower is better: first the cost, then how soon it was reached, then how few columns it took."""
+    return (0, run.converged_step, run.problem.size) if run.status == "converged" else (run.cost, 0, 0)
+
+
+AILMENTS = [
+    ("rate-too-large", {"learning_rate": 2.5, "epochs": 50}),
+    ("rate-too-large", {"learning_rate": 1000, "epochs": 500, "rule": "momentum"}),
+    ("rate-too-large", {"learning_rate": 2, "epochs": 5, "batch_size": 1}),
+    ("rate-too-large", {"learning_rate": 3, "epochs": 5, "rule": "newton"}),
+    ("rate-too-large", {"learning_rate": 1e6, "epochs": 2, "rule": "adam", "batch_size": 1}),
+    ("zig-zag", {"X": X[:, 0], "learning_rate": 1.97, "epochs": 100}),
+    ("rate-too-small", {"learning_rate": 1e-4, "epochs": 100}),
+    ("rate-too-small", {"learning_rate": 1e-5, "epochs": 10, "batch_size": 1}),
+    ("rate-too-small", {"learning_rate": 1e-4, "epochs": 100, "rule": "adam"}),
+    ("rate-too-small", {"learning_rate": 1e-30, "epochs": 100}),
+    ("too-few-epochs", {"epochs": 5}),
+    ("too-few-epochs", {"epochs": 0}),
+    ("too-few-epochs", {"epochs": 20, "rule": "momentum"}),
+    ("too-few-epochs", {"epochs": 5, "rule": "adam"}),
+    ("decayed-too-soon", {"learning_rate": 0.1, "epochs": 100, "schedule": "step-decay", "half_life": 2}),
+    ("narrow-valley", {"X": X + 10, "scale": "none"}),
+    ("narrow-valley", {"X": X + 1e6, "scale": "none"}),
+    ("noise-floor", {"learning_rate": 0.2, "epochs": 50, "batch_size": 1}),
+    ("noise-floor", {"learning_rate": 0.5, "epochs": 50, "batch_size": 2, "rule": "adam"}),
+    ("out-of-reach", {"X": CURVE, "y": np.sin(CURVE), "degree": 10}),
+    ("out-of-reach", {"X": CURVE, "y": np.sin(CURVE), "degree": 10, "update": "sequential"}),
+]
+
+
+@pytest.mark.parametrize(("cause", "settings"), AILMENTS)
+def test_the_cause_is_named_first_and_every_fix_improves_the_run(cause, settings):
+    run = run_with(**settings)
+    findings = gd.diagnose(run)
+    assert findings[0].cause == cause
+    assert findings[0].fixes
+    for finding in findings:
+        for fix in finding.fixes:
+            assert quality(run_with(**settings | fix.changes)) < quality(run), fix
+
+
+def test_the_numbers_are_this_datas():
+    curvatures = np.linalg.svd(oracle.scaled(X + 10, "none")[0], compute_uv=False) ** 2 / 60
+    limit = 2 / curvatures[0]
+    zig_zag, valley = gd.diagnose(run_with(X + 10, scale="none", learning_rate=0.98 * limit))
+    assert zig_zag.numbers == pytest.approx({"rate": 0.98 * limit, "limit": limit, "share": 0.98})
+    assert valley.numbers["condition"] == pytest.approx(curvatures[0] / curvatures[-1])
+    assert valley.numbers["scaled_condition"] == pytest.approx(np.linalg.cond(oracle.scaled(X)[0]) ** 2)
+
+
+def test_the_steps_still_needed_are_just_enough():
+    needed = gd.diagnose(run_with(learning_rate=0.001, epochs=100))[0].numbers["steps_needed"]
+    assert run_with(learning_rate=0.001, epochs=100 + needed).status == "converged"
+    assert run_with(learning_rate=0.001, epochs=99 + needed).status == "unfinished"
+
+
+def test_dropping_a_dependent_column_loses_nothing():
+    columns = np.column_stack([X[:, 0], 2 * X[:, 0], X[:, 1]])
+    run = run_with(columns)
+    (finding,) = gd.diagnose(run)
+    assert (finding.cause, finding.numbers) == ("dependent-columns", {"features": (1,)})
+    fixed = run_with(columns, **finding.fixes[0].changes)
+    assert gd.diagnose(fixed) == []
+    assert fixed.cost == pytest.approx(run.cost)
+
+
+def test_more_features_than_rows():
+    (finding,) = gd.diagnose(gd.fit(gd.LeastSquares(*oracle.noisy_plane(4, 9))))
+    assert (finding.cause, finding.numbers) == ("more-features-than-rows", {"parameters": 10, "rows": 4})
+
+
+@pytest.mark.parametrize(
+    ("rule", "settings"),
+    [
+        ("plain", {}),
+        ("newton", {}),
+        ("adam", {"update": "sequential"}),
+        ("momentum", {"batch_size": 7, "schedule": "inverse-time"}),
+        ("plain", {"batch_size": 1, "order": "file"}),
+    ],
+)
+def test_a_sweep_is_the_same_run_at_each_rate(rule, settings):
+    run, seen = run_with(rule=rule, epochs=12, **settings), []
+    swept = gd.sweep(run.problem, run.plan, count=9, progress=seen.append)
+    naive = np.array(
+        [oracle.descend(X, Y, rate, 12, rule=rule, **oracle_settings(run)).costs for rate in swept.rates]
+    )
+    finite = np.isfinite(swept.costs)
+    assert_allclose(swept.costs[finite], naive[finite, -1], rtol=1e-8)
+    assert not (naive[~finite, -1] < naive[~finite, 0]).any()
+    assert swept.costs[swept.rates == swept.best_rate] == pytest.approx(swept.costs.min())
+    assert swept.rates[0] < run.plan.rate < swept.rates[-1]
+    assert (swept.limit, swept.epochs, seen[-1]) == (gd.rate_limit(run.problem, run.plan), 12, 1)
+
+
+def oracle_settings(run):
+    return {name: value for name, value in vars(run.plan).items() if name not in ("rule", "epochs")}
+
+
+def test_a_sweep_of_a_long_slow_run_says_how_far_it_went():
+    plan = run_with(rule="adam", epochs=0).plan
+    swept = gd.sweep(gd.LeastSquares(X, Y), gd.Plan(**vars(plan) | {"epochs": 10**6}), count=2)
+    assert 1000 < swept.epochs < 10**6
