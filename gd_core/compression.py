@@ -7,11 +7,13 @@ are far from parallel, so timestamps and tenth-degree polynomials keep their dig
 
 import math
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import inputs
-from .arrays import HUGE, Floats, column_norms
+from .arrays import HUGE, Floats, column_norms, quietly
 from .errors import Fault, InputError
 from .model import powers
 
@@ -63,7 +65,8 @@ class Compression:
             inputs.require_finite(X, "X")
             inputs.require_finite(y, "y")
             self._require_squarable(powers(np.abs(X).max(axis=0)[None], degree)[0], np.abs(y).max(), len(y))
-        self.basis, self.target = factor[:, :-1], factor[:, -1]
+        self.basis: Floats = factor[:, :-1]
+        self.target: Floats = factor[:, -1]
         self.from_features = self._binomials(self._shift)  # [1 features] = [1 basis] @ from_features
         self.to_features = self._binomials(-self._shift)
         self.features = self.basis @ self.from_features
@@ -80,8 +83,22 @@ class Compression:
         self.constant = self.deviations <= self.noise[1:] @ np.abs(self.from_features[1:, 1:]) / root
         self.y_deviation = float(column_norms(self.target[1:])) / root
 
-    def _block(self, X: Floats, y: Floats) -> Floats:
-        block = np.empty((self._width + 1, len(y)))
+    @quietly
+    def refined(self, weights: Floats, inverse: Floats) -> Floats:
+        """[intercept, *coefficients] from weights on the basis, after one correction in extended precision.
+
+        `inverse` is R⁻¹. Where the platform's long double is only a double, this gains little.
+        """
+        block = self._block(self.X.astype(np.longdouble), self.y.astype(np.longdouble))
+        basis, better = block[:, :-1], weights.astype(np.longdouble)
+        better[0] -= self.y_shift  # as the block's last column is shifted
+        slope = (block[:, -1] - basis @ better) @ basis
+        better += inverse @ (slope @ inverse)
+        better[0] += self.y_shift
+        return np.asarray(self._binomials(-self._shift.astype(np.longdouble)) @ better, dtype=np.float64)
+
+    def _block(self, X: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
+        block = np.empty((self._width + 1, len(y)), y.dtype)
         block[0] = 1
         np.subtract(y, self.y_shift, out=block[-1])
         degree, first = self.degree, block[1 : -1 : self.degree]
@@ -93,9 +110,9 @@ class Compression:
             np.multiply(block[power:-1:degree][: len(first)], shifted, out=block[power + 1 : -1 : degree])
         return block.T
 
-    def _binomials(self, shift: Floats) -> Floats:
+    def _binomials(self, shift: NDArray[Any]) -> NDArray[Any]:
         """The binomial theorem as a matrix: (u + shift)^j in powers of u."""
-        matrix = np.eye(self._width)
+        matrix = np.eye(self._width, dtype=shift.dtype)
         before = np.arange(len(shift)) * self.degree
         lowest = 0 if self.intercept else 1
         for j in range(1, self.degree + 1):

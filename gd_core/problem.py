@@ -19,6 +19,7 @@ from .rank import span_of
 from .scaling import scaling_of
 
 MOST_FEATURES = 2000  # the work of factoring grows with the cube
+_MOST_REFINED = 200_000  # cells: extended precision is slow
 
 
 class LeastSquares:
@@ -95,9 +96,19 @@ class LeastSquares:
         self.factor_target: Floats = span.directions @ summary.unshifted_target
         self.factor_inverse: Floats = to_theta @ weights[:, 1:]
         self.exact_theta: Floats = to_theta @ weights[:, 0]
-        exact = summary.to_features[:, used] @ weights[:, 0]
-        self.exact = Model(exact[0], exact[1:], self.degree)
         self.best_cost = self.weight * self.least_error_sum / 2
+        self._weights = weights if self.intercept else np.pad(weights, ((1, 0), (0, 0)))
+
+    @cached_property
+    @quietly
+    def exact(self) -> Model:
+        """The least-squares solution. With dependent columns, the one whose θ has the least norm."""
+        solution, inverse = self._weights[:, 0], self._weights[:, 1:]
+        if self.dependent or self.rows * self.size > _MOST_REFINED:
+            values = self.summary.to_features @ solution
+        else:
+            values = self.summary.refined(solution, inverse)
+        return Model(values[0] if self.intercept else 0.0, values[1:], self.degree)
 
     @quietly
     def excess(self, theta: Any) -> Any:

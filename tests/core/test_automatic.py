@@ -67,7 +67,7 @@ def test_momentum_that_resonates_with_the_file_order_is_slowed():
 
 
 def test_a_short_last_batch_in_file_order_is_not_chased_for_ever():
-    run = gd.fit(gd.LeastSquares(X, Y), batch_size=44, order="file")
+    run = gd.fit(gd.LeastSquares(X, np.append(Y[:-1], 30)), batch_size=44, order="file")
     assert run.status == "hovering"
     assert run.plan.epochs < 10_000
     assert [fix.changes["batch_size"] for fix in gd.diagnose(run)[0].fixes] == [None]

@@ -82,6 +82,13 @@ def test_the_exact_solution_keeps_its_digits(x, y, degree, tolerance, scale):
     assert_allclose(values(problem.exact), oracle.exact(x, y, degree=degree), rtol=tolerance)
 
 
+@pytest.mark.skipif(np.finfo(np.longdouble).eps > 1e-18, reason="this platform has no extended precision")
+def test_extended_precision_gets_the_last_digits():
+    assert values(gd.LeastSquares(*FIVE).exact).tolist() == [0.4, 0.8]
+    x = np.arange(21.0)
+    assert_allclose(values(gd.LeastSquares(x, np.polyval(np.ones(6), x), degree=5).exact), 1, rtol=1e-12)
+
+
 def test_rows_in_many_blocks():
     X, y = oracle.noisy_plane(250_001, 3)
     problem = gd.LeastSquares(X, y, "minmax")
