@@ -56,7 +56,10 @@ def contains(cells: Cells, text: str) -> bool:
 
 
 def take(cells: Cells, rows: Indices) -> Cells:
-    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
+    # Arrow copies a whole column to take anything from it, so slice where that will do.
+    if not len(rows):
+        return cells[:0]
+    if rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
         return cells.slice(rows[0], len(rows))
     buffer = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer]))

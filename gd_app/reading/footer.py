@@ -61,7 +61,7 @@ def second_table(file: str, grid: Grid, top: Top, places: Indices, *, chosen: bo
 
 def closing_rows(grid: Grid, top: Top, stop: int) -> tuple[int, list[int]]:
     """Where the footnotes start, and the totals above them."""
-    last = int(np.flatnonzero(grid.filled[:stop])[-1]) + 1
+    last = stop - int((grid.filled[:stop] > 0)[::-1].argmax())
     rows = sample_rows(grid, max(top.start, last - sample_length(grid, _CLOSING_ROWS)), last)
     rows = [row for row in rows if not row.remark]
     totals: list[int] = []

@@ -76,7 +76,7 @@ def _check_one_variable(file: str, grid: Grid, remarks: Indices) -> None:
 
 def _totals(grid: Grid, top: Top, rows: Indices, closing: list[int]) -> tuple[Mask, tuple[Message, ...]]:
     """Closing totals, and subtotals. A "Total" among the rows may be data, so it is only pointed out."""
-    is_total, suspect = np.isin(rows, closing), np.zeros(len(rows), np.bool_)
+    is_total, suspect = np.isin(rows, closing, kind="sort"), np.zeros(len(rows), np.bool_)
     for column in [column for column, letter in enumerate(top.shape) if letter == TEXT][:2]:
         labels = grid.column(column, rows)
         found = np.flatnonzero(matches(labels, f"{SUBTOTAL}|{TOTAL}"))

@@ -36,7 +36,8 @@ def describe_lines(grid: Grid, layout: Layout) -> list[Message]:
     def opening(rows: Indices) -> str:
         return brief(" ".join(grid.texts(rows[0], rows[0] + 1)[0]))
 
-    written = np.flatnonzero(grid.filled)
+    written = np.r_[: top.start, stop : len(grid)]
+    written = written[grid.filled[written] > 0]
     receipt: list[Message] = []
     above = np.setdiff1d(
         written[written < top.start], [row for row in (top.header, top.units) if row is not None]

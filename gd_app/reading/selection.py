@@ -39,11 +39,11 @@ def select(
         used = _complete_rows(xs, y, usable)
     encoders = _encoders(xs, used)
 
-    everything = used.all()
+    kept = slice(None) if used.all() else used  # A slice copies nothing.
     X = np.empty((int(used.sum()), sum(len(encoder.features) for encoder in encoders)), order="F")
     place = 0
     for column, encoder in zip(xs, encoders, strict=True):
-        for feature in encoder.encode(column.values if everything else column.values[used]):
+        for feature in encoder.encode(column.values[kept]):
             X[:, place] = feature
             place += 1
     left_out = tuple(
@@ -68,7 +68,7 @@ def select(
         for encoder in encoders
         if encoder.kind is Kind.DATE
     ]
-    values, lines = y.values[used], table.lines[used]
+    values, lines = y.values[kept], table.lines[kept]
     if _closes_with_sum(values) and all(map(_closes_with_sum, X.T)):
         notes.append(
             Message(
