@@ -18,6 +18,11 @@ class Span:
 def span_of(matrix: Floats, noise: Floats) -> Span:
     """Gram–Schmidt from left to right. What is left of a column must exceed the rounding that made it."""
     height, width = matrix.shape
+    if height >= width and matrix.diagonal().all() and not np.tril(matrix, -1).any():
+        # A triangle has been through Gram–Schmidt already, so all its columns can be tested at once.
+        inverse = np.asarray(np.linalg.inv(matrix[:width]), dtype=np.float64)
+        if (noise @ np.abs(inverse) < 1).all():
+            return Span(np.eye(width, height), inverse, [], np.zeros((width, 0)))
     directions, inverse = np.zeros((width, height)), np.zeros((width, width))
     null, rank = np.zeros((width, width)), 0
     dependent: list[int] = []

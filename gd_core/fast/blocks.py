@@ -54,15 +54,17 @@ def descend_in_blocks(
             [*(rows[:, :, :-1] * share[:, :, None] for share in drift), rows[:, :, -1:]], axis=2
         )
     to_errors = rows.transpose(1, 0, 2)
+    to_state = np.repeat(pushed[:, -1, :, None], problem.size, axis=2) * along[:, None]
+    to_state = to_state.reshape(len(along), -1, length * height)
     if length > 1:
-        coupling = design @ along
-        coupling *= np.repeat(pushed[:, :-1, 0], height, axis=1)
+        # With no memory, a step's push is the same on every later step as on the block's end.
+        coupling = (
+            design @ to_state if slots == 1 else design @ along * np.repeat(pushed[:, :-1, 0], height, 1)
+        )
         for first in range(height, length * height, height):
             step = slice(first, first + height)
             rows[step] += (coupling[:, step, :first] @ to_errors[:, :first]).transpose(1, 0, 2)
 
-    to_state = np.repeat(pushed[:, -1, :, None], problem.size, axis=2) * along[:, None]
-    to_state = to_state.reshape(len(along), -1, length * height)
     starts = _block_starts(as_columns(state), carried[:, -1], to_errors, to_state)
     errors = to_errors @ starts
 
@@ -108,11 +110,8 @@ def _block_starts(columns: Floats, carried: Floats, to_errors: Floats, to_state:
         maps = np.empty((blocks, size + 1, size + 1))
         np.matmul(to_state, to_errors, out=maps[:, :-1])
         maps[:, -1] = np.eye(size + 1)[-1]
-        entries = np.arange(size // slots)
-        for after, before in np.ndindex(slots, slots):
-            maps[:, after * len(entries) + entries, before * len(entries) + entries] += carried[
-                :, after, before, None
-            ]
+        parts = maps[:, :-1, :-1].reshape(blocks, slots, size // slots, slots, -1)
+        np.einsum("bsiti->bsti", parts)[...] += carried[..., None]  # a view of each part's diagonal
         return followed(maps[:-1], columns)
     starts = np.repeat(columns[None], blocks, axis=0)
     by_slot = starts[:, :-1].reshape(blocks, slots, -1)

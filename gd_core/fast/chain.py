@@ -6,6 +6,7 @@ state that it starts from is known. A map is a square matrix that acts on a colu
 
 import math
 from collections.abc import Callable
+from itertools import accumulate
 
 import numpy as np
 
@@ -31,11 +32,11 @@ def followed(maps: Floats, columns: Floats) -> Floats:
 
 def _by_pairs(maps: Floats, columns: Floats, guard: Callable[[Floats], Floats]) -> Floats:
     """Multiply neighbouring maps, follow those products, then fill in between them."""
-    if not len(maps):
-        return columns[None]
+    if len(maps) < 8:
+        return np.array(list(accumulate(guard(maps), lambda state, step: step.dot(state), initial=columns)))
     maps, result = guard(maps), np.empty((len(maps) + 1, *columns.shape))
     result[::2] = _by_pairs(maps[1::2] @ maps[:-1:2], columns, guard)
-    result[1::2] = maps[::2] @ result[:-1:2]
+    np.matmul(maps[::2], result[:-1:2], out=result[1::2])
     return result
 
 

@@ -19,11 +19,13 @@ def repeats(problem: LeastSquares, plan: Plan) -> bool:
 def repeated(epoch_map: Floats, column: Floats, epochs: Ints) -> Floats:
     """[*state, 1] after each of these increasing numbers of epochs, one to a row."""
     # A table of the first few serves the low bits of every count. Each higher bit takes one power.
-    states, power = column.T, epoch_map.T
-    while len(states) <= min(epochs[-1], len(epochs)):
-        states, power = np.concatenate([states, states @ power]), capped(power @ power)
-    high, low = np.divmod(epochs, len(states))
-    states = states.take(low, axis=0)
+    bits = min(int(epochs[-1]), len(epochs)).bit_length()
+    table, power = np.empty((1 << bits, len(column))), np.ascontiguousarray(epoch_map.T)
+    table[0] = column[:, 0]
+    for known in (1 << bit for bit in range(bits)):
+        np.dot(table[:known], power, out=table[known : 2 * known])
+        power = capped(power.dot(power))
+    high, states = epochs >> bits, table.take(epochs & (len(table) - 1), axis=0)
     while high[-1]:
         odd = np.flatnonzero(high & 1)
         states[odd] = states[odd] @ power
