@@ -13,14 +13,14 @@ from gd_app.settings import Settings
 from gd_app.wording.faults import refusing
 
 MOST_LOG_LINES = 20_000
-_ASSUMED = {"scale": "none", "order": "file"}
+ASSUMED = {"scale": "none", "order": "file"}
 _LABELLED_COST = re.compile(r"\b(?:cost|loss|error|mse|J)\b[\s=:]*\S+", re.IGNORECASE)
 
 
 def as_homework(settings: Settings, stated: Collection[str] = ()) -> Settings:
     """Homework neither scales nor shuffles, unless it says so."""
-    unsaid = _ASSUMED.keys() - settings.as_text().keys() - set(stated)
-    return settings.changed({name: _ASSUMED[name] for name in unsaid})
+    unsaid = ASSUMED.keys() - settings.as_text().keys() - set(stated)
+    return settings.changed({name: ASSUMED[name] for name in unsaid})
 
 
 def require_pace(settings: Settings) -> None:

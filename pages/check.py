@@ -2,14 +2,17 @@
 
 import streamlit as st
 
-from gd_app.homework import as_homework
+from gd_app.homework import ASSUMED, as_homework
 from gd_app.ui import address, check, shell
 from gd_app.ui.workbench import prepare, show_notices, show_refusal
 
 session = shell.enter()
 with st.container():
     bench = prepare(session, run=False)
-    address.follow(session)
+    # A stated default has to be in the address too, or a reload would assume otherwise.
+    address.follow(
+        session, **{name: getattr(session.settings, name) for name in ASSUMED if name in session.stated}
+    )
     show_notices(session)
     if bench.refusal:
         show_refusal(session, bench)

@@ -1,17 +1,13 @@
 """Keep the address bar and the session in step."""
 
-import time
-
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gd_app import links
 from gd_app.messages import LANGUAGES, Message, Refusal
 from gd_app.samples import SAMPLES
 from gd_app.settings import COLUMNS, METHOD, READING, public_name
 from gd_app.ui.session import Session
-
-# A rerun that was asked for before a new address reached the browser still carries the old one.
-_IN_FLIGHT_SECONDS = 1.0
 
 
 def _language(tag: str | None) -> str | None:
@@ -25,12 +21,12 @@ def language_of(session: Session) -> str:
 
 def open_address(session: Session) -> None:
     """Take up the address at the start of a session, and after the browser's Back or Forward."""
-    parameters = st.query_params.to_dict()
-    written, when = st.session_state.get("address", (None, 0.0))
-    if written and (parameters in ({}, written) or time.monotonic() < when + _IN_FLIGHT_SECONDS):
+    context = get_script_run_ctx()
+    if "navigated" in st.session_state and not (context and context.is_history_navigation):
         return
-    st.session_state.address = parameters, 0.0
-    session.language = _language(parameters.get("lang"))
+    if not (parameters := st.query_params.to_dict()):
+        return
+    session.language = _language(parameters.get("lang")) or session.language
     try:
         link = links.open_link(parameters)
     except Refusal as refusal:
@@ -64,4 +60,3 @@ def follow(session: Session, **page_state: str) -> None:
     wanted = ({"lang": session.language} if session.language else {}) | page_state | run_query(session)
     if st.query_params.to_dict() != wanted:
         st.query_params.from_dict(wanted)
-        st.session_state.address = wanted, time.monotonic()

@@ -1,5 +1,6 @@
 """Start Streamlit on the app. The rest of its configuration is in .streamlit/config.toml."""
 
+from streamlit import net_util
 from streamlit.web import cli
 
 from gd_app import limits
@@ -7,6 +8,8 @@ from gd_app.samples import APP_FOLDER
 
 
 def serve(host: str, port: int | None, *, open_browser: bool) -> None:
+    # Streamlit would ask a web service for this machine's public address.
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     options = {
         "address": host,
         "port": port,

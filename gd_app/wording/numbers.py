@@ -19,7 +19,7 @@ def readable(value: float, digits: int = 0) -> str:
     power = math.floor(math.log10(abs(value)))
     if not -4 <= power < 9:
         return _scientific(value, max(digits, 5))
-    decimals = 3 - power if power < -2 else min(4, max(0, 5 - power))
+    decimals = 3 - power if power < -2 else min(4, max(0, 4 - power))
     return f"{value:,.{max(decimals, digits - 1 - power)}f}"
 
 

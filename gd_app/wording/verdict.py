@@ -44,14 +44,15 @@ def verdict(experiment: Experiment) -> str:
     return f"{outcome(run)} {equation(experiment, run.model, MOST_TERMS_IN_VERDICT)}"
 
 
-def _printed(experiment: Experiment, model: gd.Model) -> list[str]:
+def _printed(experiment: Experiment, model: gd.Model, digits: int = 0) -> list[str]:
     """The model's numbers. Large terms that cancel, as with timestamps, get the digits that the fit needs."""
     problem, texts = experiment.problem, []
     centres = [1.0, *problem.summary.means.tolist()]
     spread = problem.summary.y_deviation or math.inf
     for value, centre in zip([model.intercept, *model.coefficients.tolist()], centres, strict=True):
         size = min(abs(value * centre) / spread, 1e11)
-        texts.append(readable(value, math.ceil(math.log10(size)) + 3 if size > 100 else 0))
+        needed = math.ceil(math.log10(size)) + 3 if size > 100 else 0
+        texts.append(readable(value, max(needed, digits if abs(value) >= 10 else 0)))
     return texts[-problem.size :]
 
 
@@ -105,6 +106,8 @@ def result_table(experiment: Experiment, typed: gd.Model | None = None) -> Grid:
     for model in models.values():
         score = problem.score(model)
         r2 = "–" if score.r2 is None else readable(score.r2)
-        columns.append([*_printed(experiment, model), readable(score.cost), readable(score.rmse), r2])
+        columns.append(
+            [*_printed(experiment, model, digits=7), readable(score.cost), readable(score.rmse), r2]
+        )
     names = [*experiment.parameters, _("cost"), _("RMSE"), _("R²")]
     return [["", *models], *map(list, zip(names, *columns, strict=True))]

@@ -46,7 +46,7 @@ def test_the_catalogue_holds_just_the_messages_of_the_source():
 def test_every_message_is_translated_with_its_own_placeholders():
     for message in CHINESE:
         if message.id:
-            english, chinese = first(message.id), first(message.string)
+            english, chinese = message.id[-1] if message.pluralizable else message.id, first(message.string)
             assert chinese, english
             assert not message.fuzzy, english
             assert fields(chinese) == fields(english), english

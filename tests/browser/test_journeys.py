@@ -76,7 +76,6 @@ def test_the_address_follows_the_settings_through_reload_and_back(visit):
     expect(verdict(page)).to_contain_text("after 7 steps. tip =")
     type_into(page, "Epochs", "8")
     expect(verdict(page)).to_contain_text("after 8 steps")
-    page.wait_for_timeout(1200)
     page.go_back()
     expect(verdict(page)).to_contain_text("after 7 steps. tip =")
 

@@ -17,15 +17,10 @@ from browsing import pick, require, text_file, type_into, verdict, wait_for_view
 from deploying import STILL, Seal, download, fit_upload, knock, line_table, open_page, settle
 from playwright.sync_api import expect
 from starlette.formparsers import MultiPartParser
-from streamlit.runtime.media_file_storage import MediaFileKind
-from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from benchmarks import driving
-from gd_app.experiment import Lab
 from gd_app.exports import EXPORTS
-from gd_app.exports.page import offline_page
-from gd_app.reading import table_from_columns
-from gd_app.settings import DEFAULTS, SETTINGS
+from gd_app.settings import SETTINGS
 
 
 @pytest.fixture(scope="module")
@@ -75,16 +70,14 @@ def test_two_visitors_never_see_each_others_data(sealed, visit):
     assert "alpaca" not in third.content()
 
 
-@pytest.mark.xfail(strict=True, reason="an offline page does not yet begin with a digest of its body")
-def test_offline_pages_that_differ_only_deep_inside_are_not_mixed_up():
+def test_offline_pages_that_differ_only_deep_inside_are_not_mixed_up(sealed, visit):
     """Streamlit files a large download under its length and three excerpts, and keeps the first to arrive."""
-    storage, columns = MemoryMediaFileStorage("/media"), np.random.default_rng(0).random((7, 50))
+    rows = "\n".join(",".join(map(str, row)) for row in np.random.default_rng(0).random((50, 7)))
     for name in ("alpaca", "beluga"):
+        page = visit(sealed.url, **STILL)
         # The heading has no room for the sixth feature's name.
-        table = table_from_columns(dict(zip([*"abcde", name, "y"], columns, strict=True)))
-        page = offline_page({"": Lab().run(table, DEFAULTS)}, "steps")
-        served = storage.get_file(storage.load_and_get_id(page, "text/html", MediaFileKind.DOWNLOADABLE))
-        assert re.search(b"alpaca|beluga", served.content)[0] == name.encode()
+        fit_upload(page, text_file("t.csv", f"a,b,c,d,e,{name},y\n{rows}"), "y =")
+        assert re.search("alpaca|beluga", download(page, "Offline page"))[0] == name
 
 
 def test_an_upload_never_enters_an_address(sealed, visit):
@@ -176,7 +169,6 @@ def test_the_seal_stops_and_logs_a_look_up(tmp_path):
     assert seal.contacts() == ["lab.example"]
 
 
-@pytest.mark.xfail(strict=True, reason="serve() does not yet turn off that look-up")
 def test_serving_the_network_and_refusing_another_site_contact_no_host(tmp_path):
     """At both of these moments Streamlit, left alone, asks a web service for this machine's address."""
     seal, port = Seal(tmp_path), driving.free_port()

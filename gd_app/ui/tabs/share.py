@@ -1,5 +1,6 @@
 """Share: links and downloads."""
 
+import secrets
 from collections.abc import Mapping
 from functools import partial
 
@@ -48,7 +49,9 @@ def downloads(runs: Mapping[str, Experiment], clock: str = "steps") -> None:
                 str(export.label),
                 partial(build, export, language.get()),
                 file_name=f"descent{suffix}",
-                mime=export.mime,
+                # Streamlit files a large download under its type, its length and three excerpts, for all
+                # visitors alike. The token keeps two that differ elsewhere from being taken for one.
+                mime=f"{export.mime}; token={secrets.token_hex()}",
                 icon=":material/download:",
                 on_click="ignore",
                 key=f"download{suffix}",
