@@ -25,6 +25,7 @@ SOFTWARE_GRAPHICS = (
     "--disable-gpu-compositing",
     "--disable-accelerated-2d-canvas",
 )
+_OFFLINE = ("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 _STARTING_SECONDS = 60
 
 
@@ -76,6 +77,4 @@ def serving(
 
 
 def launch(playwright: Playwright, graphics: Sequence[str] = SOFTWARE_GRAPHICS) -> Browser:
-    return playwright.chromium.launch(
-        executable_path=CHROMIUM, args=[*graphics, "--disable-background-networking"]
-    )
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=[*graphics, *_OFFLINE])

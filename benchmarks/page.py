@@ -1,0 +1,83 @@
+"""A visitor's tab, with a stopwatch that runs inside the page."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from playwright.sync_api import Browser, WebSocket
+
+# From the last key, click or file to the last change of the page's content, once all is drawn and quiet.
+_STOPWATCH = """
+window.watch = {began: 0, drawn: 0, changed: 0};
+for (const kind of ["keydown", "pointerup", "change"])
+  addEventListener(kind, () => Object.assign(watch, {began: performance.now(), drawn: 0, changed: 0}), true);
+const note = (name) => requestAnimationFrame(() => setTimeout(() => { watch[name] = performance.now(); }));
+new MutationObserver((changes) => {
+  for (const {target, attributeName} of changes) {
+    if (attributeName === "data-steps") note("drawn");
+    if (attributeName === "aria-busy" ? target.matches(".gd") : attributeName === "data-test-script-state")
+      note("changed");
+  }
+}).observe(document, {subtree: true, attributeFilter: ["data-steps", "aria-busy", "data-test-script-state"]});
+"""
+_SETTLED = """() => watch.changed > watch.began && performance.now() > watch.changed + 250
+    && document.querySelector("[data-test-script-state=notRunning]")
+    && !document.querySelector(".gd[aria-busy=true]")"""
+
+
+class Tab:
+    def __init__(self, browser: Browser, url: str) -> None:
+        self.page = browser.new_context(viewport={"width": 1440, "height": 900}).new_page()
+        self.page.set_default_timeout(120_000)
+        self.page.add_init_script(_STOPWATCH)
+        self.traffic = 0
+        """Bytes sent and received over the app's connection."""
+        self.page.on("websocket", self._count)
+        self.page.goto(url)
+        self.page.wait_for_selector(".gd[aria-busy=false]")
+        self.opening = self.settle()
+
+    def _count(self, socket: WebSocket) -> None:
+        def add(payload: bytes | str) -> None:
+            self.traffic += len(payload)
+
+        socket.on("framesent", add)
+        socket.on("framereceived", add)
+
+    def settle(self) -> float:
+        """Seconds from the last action until the script had run and every view was drawn."""
+        self.page.wait_for_function(_SETTLED, polling=100)
+        return float(self.page.evaluate("watch.changed - watch.began")) / 1000
+
+    def type(self, label: str, text: str, role: str = "textbox") -> float:
+        field = self.page.get_by_role(role, name=label, exact=True).first  # type: ignore[arg-type]
+        field.fill(text)
+        field.press("Enter")
+        return self.settle()
+
+    def click(self, role: str, name: str) -> float:
+        self.page.get_by_role(role, name=name).first.click()  # type: ignore[arg-type]
+        return self.settle()
+
+    def pick(self, label: str, option: str) -> float:
+        self.page.get_by_role("combobox", name=label).first.click()
+        return self.click("option", option)
+
+    def upload(self, path: Path) -> float:
+        self.page.locator("input[type=file]").set_input_files(path)
+        self.page.get_by_text("y =").first.wait_for()
+        return self.settle()
+
+    def download(self, name: str) -> float:
+        def save() -> None:
+            with self.page.expect_download() as saving:
+                self.page.get_by_role("button", name=name).click()
+            saving.value.path()
+
+        return seconds(save)
+
+
+def seconds(task: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    task()
+    return time.perf_counter() - began
