@@ -20,6 +20,8 @@ from .work import most_epochs, require_affordable, run_work
 PROMPT_WORK = 800_000  # for one attempt with no promise of getting there
 _GROWTH = 4
 _MOST_RETREATS = 5
+_LONG_EPOCH = 10_000  # steps: time enough to settle after several halvings at once
+_HALVINGS_IN_A_LONG_EPOCH = 3
 _DIVERGING_STEPS = 100  # enough to show a run leaving
 
 
@@ -92,22 +94,16 @@ class Search:
         if longer.status is Status.CONVERGED:
             return shorter.status is Status.CONVERGED and longer.cost >= shorter.cost
         before, after = self._problem.excess([shorter.theta, longer.theta])
-        return (
-            longer.status is Status.HOVERING
-            and is_biased(self._problem, longer.plan)
-            and after > 0.8 * before
-        )
+        biased = longer.status is Status.HOVERING and is_biased(self._problem, longer.plan)
+        return biased and bool(after > 0.8 * before)
 
     def _trimmed(self, run: Run) -> Run:
         """The same run, ended as soon as it has settled."""
         if not self._free.epochs or run.overflowed:
             return run
         gaps = shortfall(self._problem, run.thetas)
-        bound = (
-            max(1, 2 * gaps[-1])
-            if run.status is Status.CONVERGED and gaps[len(gaps) // 2] < 2 * gaps[-1]
-            else 1
-        )
+        at_rounding = run.status is Status.CONVERGED and gaps[len(gaps) // 2] < 2 * gaps[-1]
+        bound = max(1, 2 * gaps[-1]) if at_rounding else 1
         # A few frames in a row, so that a swing through the minimum does not count. Adam may leave again.
         settled = np.convolve(np.append(gaps, [gaps[-1]] * 4) <= bound, np.ones(5), mode="valid") == 5
         epochs = max(1, -(-int(run.steps[settled.argmax()]) // run.steps_per_epoch))
@@ -157,9 +153,8 @@ class Search:
     def _annealed(self, plan: Plan) -> Iterator[Plan]:
         """Mini-batches: cover the distance at the opening rate, then halve it until the jitter is small."""
         problem, free = self._problem, self._free
-        halvings = max(
-            0, math.ceil(math.log2(plan.rate) - math.log2(rounded_down(quiet_rate(problem, plan))))
-        )
+        quiet = rounded_down(quiet_rate(problem, plan))
+        halvings = max(0, math.ceil(math.log2(plan.rate) - math.log2(quiet)))
         if not free.epochs:
             yield self._fitted(plan, halvings, plan.epochs)
             return
@@ -171,19 +166,27 @@ class Search:
         if stepwise:
             plan = replace(plan, schedule=Schedule.STEP_DECAY)
         first = spell * (halvings + 1 if stepwise else 1 << min(halvings, 4))
-        for retries, epochs in enumerate(_growing(first, self._most(plan, first))):
+        most = self._most(plan, first)
+        if stepwise and spell == 1 and plan.steps_per_epoch(problem.rows) >= _LONG_EPOCH:
+            first = 1 + math.ceil(halvings / _HALVINGS_IN_A_LONG_EPOCH)
+            patient = most_epochs(problem, plan, self._limit / 2, self._limit)
+            most = max(most, min(2 * first, patient))
+        for retries, epochs in enumerate(_growing(first, most)):
             yield self._fitted(plan, halvings + retries, epochs)
 
     def _fitted(self, plan: Plan, halvings: int, epochs: int) -> Plan:
         """The plan that comes down by this many halvings within these epochs."""
         plan = replace(plan, epochs=epochs)
         if self._free.schedule:
-            plan = replace(
-                plan, schedule=Schedule.STEP_DECAY if halvings and epochs > 1 else Schedule.CONSTANT
-            )
+            decays = halvings > 0 and epochs > 1
+            plan = replace(plan, schedule=Schedule.STEP_DECAY if decays else Schedule.CONSTANT)
         if self._free.half_life and plan.schedule is not Schedule.CONSTANT:
             spells = halvings + 1 if plan.schedule is Schedule.STEP_DECAY else 1 << min(halvings, 5)
             plan = replace(plan, half_life=max(1, epochs // spells))
+            long = plan.steps_per_epoch(self._problem.rows) >= _LONG_EPOCH
+            if long and plan.schedule is Schedule.STEP_DECAY and 1 < epochs < spells:
+                each = min(math.ceil(halvings / (epochs - 1)), _HALVINGS_IN_A_LONG_EPOCH)
+                plan = replace(plan, half_life=rounded_down(1 / each))
         # If the schedule cannot come down that far, start lower, but not so low that the run stops short.
         quiet = plan.rate * 0.5**halvings / max(float(plan.decay(max(epochs - 1, 0))), 0.5**halvings)
         return plan.with_rate(rounded_down(min(plan.rate, max(quiet, arriving_rate(self._problem, plan)))))

@@ -122,7 +122,9 @@ def _too_fast(run: Run) -> Iterator[Finding]:
 
 def _safer(run: Run) -> tuple[Fix, ...]:
     rate, automatic = opening_rate(run.problem, run.plan), Fix(Remedy.AUTOMATIC, dict(_AUTOMATIC))
-    if rate < run.plan.rate and run.plan.epochs:
+    # A schedule that has already brought the rate under control would make a lower one too slow.
+    recovering = run.plan.last_rate < run.plan.rate and run.status is not Status.DIVERGED
+    if rate < run.plan.rate and run.plan.epochs and not recovering:
         return Fix(Remedy.LOWER_RATE, {"learning_rate": rate}), automatic
     return (automatic,)
 
@@ -162,6 +164,8 @@ def _too_slow(run: Run, work_limit: float) -> Finding:
     numbers: dict[str, Any] = {"steps_needed": steps, "epochs_needed": needed}
     longer = needed or max(4 * plan.epochs, math.ceil(400 / run.steps_per_epoch))
     fixes = (Fix(Remedy.MORE_EPOCHS, {"epochs": longer}),) if longer <= most else ()
+    if run.steps_per_epoch > 1 and plan.rate > suggested:  # more of the same would only reach a high floor
+        fixes = (automatic,)
     if plan.rate < suggested / 4 and plan.epochs:
         batch = run.steps_per_epoch == 1 and plan.rule.linear and not plan.rule.beta
         faster = Fix(Remedy.RAISE_RATE, {"learning_rate": suggested}) if batch else automatic

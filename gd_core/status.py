@@ -23,52 +23,58 @@ def status_of(problem: LeastSquares, plan: Plan, route: Route, steps: Ints, exce
         return Status.CONVERGED
     if not plan.epochs:
         return Status.UNFINISHED
+    return _by_theory(problem, plan, route, excess[-1] > excess[0]) or _by_course(
+        problem, plan, steps, excess
+    )
 
-    # Where theory decides, a slow or a briefly rising cost cannot mislead.
+
+def _by_theory(problem: LeastSquares, plan: Plan, route: Route, risen: bool) -> Status | None:
+    """Where the growth of an error is known, a slow or a briefly rising cost cannot mislead."""
     limit = rate_limit(problem, plan)
     if limit is not None:
         if abs(plan.last_rate / limit - 1) <= _ROUNDING:
             return Status.HOVERING
         return Status.DIVERGED if plan.last_rate > limit else Status.UNFINISHED
     whole = plan.batch_size == problem.rows
-    risen = excess[-1] > excess[0]
     if route.doubles or (doubling_work(problem, plan) < math.inf and (whole or risen)):
-        growth = np.abs(np.linalg.eigvals(route.epoch_map[:-1, :-1])).max()
-        if whole or growth > 1 + _ROUNDING:
-            return Status.DIVERGED if growth > 1 + _ROUNDING else Status.UNFINISHED
-    simultaneous = plan.update is Update.SIMULTANEOUS
-    if risen and plan.rule.linear and simultaneous and plan.last_rate > average_limit(problem, plan):
+        if np.abs(np.linalg.eigvals(route.epoch_map[:-1, :-1])).max() > 1 + _ROUNDING:
+            return Status.DIVERGED
+        if whole:
+            return Status.UNFINISHED
+    has_average_limit = plan.rule.linear and plan.update is Update.SIMULTANEOUS
+    if risen and has_average_limit and plan.last_rate > average_limit(problem, plan):
         return Status.DIVERGED
+    return None
 
-    earlier = excess[np.searchsorted(steps, steps[-1] // 2) : np.searchsorted(steps, steps[-1] * 3 // 4) + 1]
-    latest = excess[np.searchsorted(steps, steps[-1] * 3 // 4, side="right") :]
+
+def _by_course(problem: LeastSquares, plan: Plan, steps: Ints, excess: Floats) -> Status:
+    """Compare the last quarter of the run with the quarter before it."""
+    half, three_quarters = np.searchsorted(steps, [steps[-1] // 2, steps[-1] * 3 // 4])
+    earlier, latest = excess[half : three_quarters + 1], excess[min(three_quarters + 1, len(excess) - 1) :]
     before, now = float(np.median(earlier)), float(np.median(latest))
-    if _is_far_and_staying_so(problem, float(excess[0]), before, now, float(excess[-1])):
-        return Status.DIVERGED
+    noisy = plan.batch_size < problem.rows
     still_swinging = excess[0] * plan.rule.beta ** int(steps[-1]) > 0.1 * now  # momentum dies away slowly
     if still_swinging or problem.least_error_sum < now < before / 4:
         descending = True
     elif plan.rule.linear:
         # Hovering is when noise, and not distance still to go, makes up most of what is left.
         to_go = flow_excess(problem, np.array(plan.start), elapsed_time(problem, plan))
-        descending = whole or to_go > 0.25 * float(np.mean(latest))
-    elif plan.last_rate < plan.rate and not whole and now <= good_enough_excess(problem):
+        descending = not noisy or to_go > 0.25 * float(np.mean(latest))
+    elif noisy and plan.last_rate < plan.rate and now <= good_enough_excess(problem):
         descending = False  # only its jitter is shrinking, with the rate
     else:
-        descending = _is_falling(np.concatenate([earlier, latest]), before, now)
+        descending = _is_falling(excess[half:], before, now)
+
+    far = far_excess(problem, float(excess[0]))
+    returning = descending and now < before * (0.1 if now > 10 * far else 1.5)
+    if min(now, excess[-1]) > far and not returning:
+        return Status.DIVERGED
     return Status.UNFINISHED if descending else Status.HOVERING
 
 
 def far_excess(problem: LeastSquares, start: float) -> float:
     """A `problem.excess` that is further out than `start` by more than jitter explains."""
     return start + 3 * problem.least_error_sum
-
-
-def _is_far_and_staying_so(
-    problem: LeastSquares, start: float, before: float, now: float, last: float
-) -> bool:
-    far = far_excess(problem, start)
-    return min(now, last) > far and (now > 1.5 * before or (now > 10 * far and now > 0.1 * before))
 
 
 def _is_falling(excess: Floats, before: float, now: float) -> bool:

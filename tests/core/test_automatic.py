@@ -104,6 +104,12 @@ def test_many_rows_need_few_epochs():
     assert_good(run)
 
 
+def test_a_long_epoch_takes_several_halvings_at_once():
+    run = gd.fit(gd.LeastSquares(*oracle.noisy_plane(10_000, 1, noise=0.01)), "adam", batch_size=1)
+    assert run.plan.half_life < 1
+    assert_good(run)
+
+
 def test_out_of_reach_is_unfinished_and_newton_gets_there():
     x = np.linspace(0, 10, 60)
     problem = gd.LeastSquares(x, np.sin(x), degree=10)

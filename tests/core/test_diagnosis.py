@@ -72,6 +72,14 @@ def test_the_steps_still_needed_are_just_enough():
     assert run_with(learning_rate=0.001, epochs=99 + needed).status == "unfinished"
 
 
+def test_batch_adam_that_circles_is_offered_decay():
+    settings = {"rule": "adam", "learning_rate": 3, "epochs": 20_000}
+    run = run_with(**settings)
+    (finding,) = gd.diagnose(run)
+    assert (run.status, finding.cause) == ("hovering", "circling")
+    assert run_with(**settings | finding.fixes[0].changes).status == "converged"
+
+
 def test_dropping_a_dependent_column_loses_nothing():
     columns = np.column_stack([X[:, 0], 2 * X[:, 0], X[:, 1]])
     run = run_with(columns)
