@@ -7,7 +7,7 @@ import numpy as np
 from . import inputs
 from .arrays import HUGE, Floats, quietly
 from .batches import each_batch, stretches
-from .descent import take_step
+from .descent import descend, take_step
 from .plan import Plan
 from .problem import LeastSquares
 from .rates import opening_rate
@@ -15,7 +15,7 @@ from .rules import State
 from .stability import rate_limit
 from .status import far_excess
 from .travel import Progress, Route, part_of
-from .work import drawing_work, loop_work, run_work, stretch_length
+from .work import Way, drawing_work, loop_work, run_work, stretch_length
 
 _SWEEP_WORK = 450_000
 
@@ -88,7 +88,8 @@ def _side_by_side(
     """The plain loop, on one column of θ for each rate."""
     state: State = tuple(np.repeat(plan.first_state()[:, :, None], len(rates), axis=2))
     last, step = plan.epochs * plan.steps_per_epoch(problem.rows), 0
-    for stretch in stretches(problem, plan.with_rate(1), 0, last, stretch_length(problem, plan, step_work)):
+    length = stretch_length(problem, plan, Way(descend, step_work))
+    for stretch in stretches(problem, plan.with_rate(1), 0, last, length):
         for batch, decay in zip(
             each_batch(problem, plan, stretch, plan.first_state()), stretch.rates, strict=True
         ):

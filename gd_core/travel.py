@@ -77,7 +77,7 @@ class Route:
         """For each stretch: its first stop's index, the steps to its stops, the states there, all errors."""
         problem, plan, end = self._problem, self._plan, int(stops[-1])
         way = best_way(problem, plan, end - begin, columns=state[0, 0].size)
-        for stretch in stretches(problem, plan, begin, end, stretch_length(problem, plan, way.work)):
+        for stretch in stretches(problem, plan, begin, end, stretch_length(problem, plan, way)):
             steps = len(stretch.rates)
             first, last = np.searchsorted(stops, [stretch.begin, stretch.begin + steps], side="right")
             taken = stops[first:last] - stretch.begin

@@ -85,10 +85,11 @@ def drawing_work(problem: LeastSquares, plan: Plan) -> float:
     return 2 * fetching + 0.01 * plan.batch_size + 12 / plan.steps_per_epoch(problem.rows)
 
 
-def stretch_length(problem: LeastSquares, plan: Plan, work: float) -> int:
+def stretch_length(problem: LeastSquares, plan: Plan, way: Way) -> int:
     """The steps to take at a time: few enough to report progress often, and to keep their rows in cache."""
     height = _height(problem, plan)
-    steps = max(1, min(int(_STRETCH_WORK / work), _STRETCH_CELLS // (height * (problem.size + 1))))
+    cells = _STRETCH_CELLS * (2 if way.walker is descend_in_lanes else 1)  # lanes fetch rows as they go
+    steps = max(1, min(int(_STRETCH_WORK / way.work), cells // (height * (problem.size + 1))))
     return steps + -steps % block_steps(plan, height)
 
 
