@@ -38,10 +38,8 @@ def check_log(experiment: Experiment, printed: str, progress: Progress | None = 
     entries, counts = _log_entries(printed, plan)
     if len(entries[0]) == experiment.problem.size + 1 and _LABELLED_COST.search(printed):
         entries, counts = _log_entries(_LABELLED_COST.sub("", printed), plan)
-    if counts and counts[-1] - counts[0] >= len(counts):
-        raise Refusal("This log skips epochs. Print one line for each.")
     with refusing():
-        return gd.check_log(experiment.problem, plan, entries, progress)
+        return gd.check_log(experiment.problem, plan, entries, progress, counts)
 
 
 def _log_entries(printed: str, plan: gd.Plan) -> tuple[list[list[str]], list[int] | None]:

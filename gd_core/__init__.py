@@ -3,10 +3,11 @@
 Start with `rules.py` and `descent.py`: they are the textbook. docs/python.md shows the rest in use.
 """
 
-from .checking import Check, LogCheck, Logged, Verdict, check, check_log
+from .checking import Check, Verdict, check
 from .diagnosis import Cause, Finding, Fix, Remedy, diagnose
 from .errors import Fault, InputError
 from .fitting import fit
+from .logs import LogCheck, Logged, check_log
 from .model import Model, Score
 from .options import Cost, Order, Scale, Schedule, Status, Update
 from .plan import Plan

@@ -172,6 +172,14 @@ class Run:
             state_after=dict(zip(plan.rule.memory, after[1:], strict=True)),
         )
 
+    def batch_gradients(self, steps: Ints, thetas: Floats) -> Floats:
+        """For mini-batch steps, each one's gradient on its own rows at the θ beside it."""
+        problem, gradients = self.problem, np.empty_like(thetas)
+        for index, rows in enumerate(self.batches_rows(steps)):
+            design, weight = problem.design(rows), problem.convention.weight(len(rows))
+            gradients[index] = weight * (design @ thetas[index] - problem.y[rows]) @ design
+        return gradients
+
     def batch_rows(self, step: int, most: int | None = None) -> Ints:
         """The rows that a step saw, or the first `most` of them. Step 0 saw none."""
         return self.batches_rows([step], most)[0]

@@ -169,11 +169,7 @@ def add_gradient_arrows(view: Json, track: Track, pair: tuple[int, ...], focus: 
     early = np.flatnonzero(track.steps == np.arange(len(track.steps)))[1:MOST_ARROWS]
     before[early] = track.thetas[early - 1]
     full[early] = problem.gradient(before[early])
-    for frame, rows in zip(early, run.batches_rows(early), strict=True):
-        design = problem.design(rows)
-        own[frame] = (
-            problem.convention.weight(len(rows)) * (design @ before[frame] - problem.y[rows]) @ design
-        )
+    own[early] = run.batch_gradients(early, before[early])
     if focus:
         frame, step = np.searchsorted(track.steps, focus), run.step(focus)
         before[frame], own[frame], full[frame] = step.before, step.gradient, step.full_gradient

@@ -87,6 +87,13 @@ def test_a_log_is_read_in_its_usual_forms(exercise, line):
     assert homework.check_log(exercise, log_of(line, broken_from=7)).first_difference == 7
 
 
+def test_a_numbered_log_may_skip_epochs(exercise):
+    assert homework.check_log(exercise, log_of("epoch {n}: {theta}", 500, every=100)).verdict == "correct"
+    assert (
+        homework.check_log(exercise, log_of("{n} {theta}", 500, 100, broken_from=250)).first_difference == 301
+    )
+
+
 def test_a_log_may_be_one_list(exercise):
     assert homework.check_log(exercise, "[" + log_of("{cost}").replace("\n", ", ") + "]").verdict == "correct"
     assert (
