@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from . import inputs
 from .arrays import HUGE, Floats, Ints, quietly
 from .batches import each_batch, epoch_order, stretches
 from .closeness import converged_excess
@@ -140,12 +139,6 @@ class Run:
                 [self._error_sums[a + 1 : b + 1].sum() for a, b in zip(firsts, lasts, strict=True)]
             )
         return History(begins // self.steps_per_epoch, thetas, self.problem.cost(thetas), np.fmin(sums, HUGE))
-
-    def first_epochs(self, count: int) -> tuple[Floats, Floats]:
-        """θ and the cost at the end of each of the first `count` epochs, or of as many as there were."""
-        count = min(inputs.count(count, "count", 0), self.last_step // self.steps_per_epoch)
-        thetas = self._states_at(np.arange(count + 1) * self.steps_per_epoch)[1:, 0]
-        return thetas, self.problem.cost(thetas)
 
     @quietly
     def step(self, number: int) -> Step:

@@ -5,8 +5,6 @@ times one number: the rule's response, that many steps on, to a gradient of 1. S
 solve a small triangular system, and all the blocks' systems are solved side by side.
 """
 
-from typing import Any
-
 import numpy as np
 
 from ..arrays import Floats, Ints
@@ -14,7 +12,7 @@ from ..batches import Stretch
 from ..options import Update
 from ..plan import Plan
 from ..problem import LeastSquares
-from .chain import as_columns, followed
+from .chain import as_columns, followed, in_pieces
 
 _LARGEST_MAP = 32  # with a larger state, multiplying maps costs more than a loop over the blocks
 
@@ -36,7 +34,7 @@ def descend_in_blocks(
     slots, length = len(state), block_steps(plan, height)
     carried, pushed = _responses(plan, stretch, length)
     # [row of the block, block, entry], so that the same row of every block is one stretch of memory
-    rows = stretch.table.take(_in_blocks(stretch.rows, length).reshape(-1, length * height).T, axis=0)
+    rows = stretch.table.take(in_pieces(stretch.rows, length).reshape(-1, length * height).T, axis=0)
     rows[:, :, -1] *= -1
     design = rows[:, :, :-1].transpose(1, 0, 2)
 
@@ -76,19 +74,12 @@ def descend_in_blocks(
     return states.reshape(len(wanted), *state.shape), errors.reshape(-1, height, *state.shape[2:])[:steps]
 
 
-def _in_blocks(values: Any, length: int) -> Any:
-    """[blocks, length, ...]. Zeros fill the last block: they come after every step that counts."""
-    if len(values) % length:
-        values = np.concatenate([values, np.zeros((-len(values) % length, *values.shape[1:]), values.dtype)])
-    return values.reshape(-1, length, *values.shape[1:])
-
-
 def _responses(plan: Plan, stretch: Stretch, length: int) -> tuple[Floats, Floats]:
     """Run the rule on one entry of θ, to see how its state after 0, 1, … steps of a block depends on
     the state before the block, and on each step's row × error. Both are [blocks, steps + 1, slots, cause];
     where all blocks are alike, one stands for them all.
     """
-    rates, weights = _in_blocks(stretch.rates, length), _in_blocks(stretch.weights, length)
+    rates, weights = in_pieces(stretch.rates, length), in_pieces(stretch.weights, length)
     if stretch.rates[0] == stretch.rates[-1] and stretch.weights.min() == stretch.weights.max():
         rates, weights = rates[:1], weights[:1]
     slots = 1 + len(plan.rule.memory)

@@ -7,6 +7,7 @@ state that it starts from is known. A map is a square matrix that acts on a colu
 import math
 from collections.abc import Callable
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,13 @@ def as_columns(state: Floats) -> Floats:
 def basis_like(state: Floats) -> Floats:
     """Each unit state, and last the zero state. Only that one sees the targets: see `each_batch`."""
     return np.eye(state.size, state.size + 1).reshape(*state.shape, -1)
+
+
+def in_pieces(values: Any, length: int) -> Any:
+    """[pieces, length, ...]. Zeros fill the last piece: they come after every step that counts."""
+    if len(values) % length:
+        values = np.concatenate([values, np.zeros((-len(values) % length, *values.shape[1:]), values.dtype)])
+    return values.reshape(-1, length, *values.shape[1:])
 
 
 def followed(maps: Floats, columns: Floats) -> Floats:

@@ -16,7 +16,7 @@ from ..descent import take_step
 from ..plan import Plan
 from ..problem import LeastSquares
 from ..rules import State
-from .chain import as_columns, basis_like, capped, followed
+from .chain import as_columns, basis_like, capped, followed, in_pieces
 
 _CACHED_CELLS = 24_000  # the maps of all lanes should stay in cache
 
@@ -51,8 +51,7 @@ def descend_in_lanes(
 ) -> tuple[Floats, Floats]:
     steps = len(stretch.rates)
     length = -(-steps // lane_count(plan, steps))
-    firsts = np.arange(0, steps, length)
-    size, lanes = state.shape[0] * problem.size, len(firsts)
+    size, lanes = state.shape[0] * problem.size, -(-steps // length)
     lane, last_turn = np.divmod(wanted - 1, length)
     by_turn = np.argsort(last_turn)
     turn_ends = np.searchsorted(last_turn[by_turn], np.arange(length + 1)).tolist()
@@ -60,7 +59,7 @@ def descend_in_lanes(
     now: State = tuple(np.repeat(basis_like(plan.first_state())[..., None], lanes, axis=-1))
     to_errors = np.empty((length, stretch.rows.shape[1], size + 1, lanes))
     to_wanted = np.empty((len(wanted), size, size + 1))
-    for turn, (batch, rate) in enumerate(_turns(stretch, firsts, length)):
+    for turn, (batch, rate) in enumerate(_turns(stretch, length)):
         now, to_errors[turn], _ = take_step(plan, now, batch, rate, None)
         arrived = by_turn[turn_ends[turn] : turn_ends[turn + 1]]
         if len(arrived):
@@ -78,16 +77,13 @@ def descend_in_lanes(
     )
 
 
-def _turns(stretch: Stretch, firsts: Ints, length: int) -> Iterator[tuple[Batch, Any]]:
-    """Each lane's next batch and rate. A short last lane repeats its last step, to no effect."""
+def _turns(stretch: Stretch, length: int) -> Iterator[tuple[Batch, Any]]:
+    """Each lane's next batch and rate."""
     weights, rates = stretch.weights, stretch.rates
-    unweighted, one_rate = (weights == 1).all(), rates[0] == rates[-1]
-    each_turn = firsts + np.arange(length)[:, None]
-    for steps, numbers in zip(each_turn, stretch.rows.take(each_turn, axis=0, mode="clip"), strict=True):
+    by_lane = None if (weights == 1).all() else in_pieces(weights, length)
+    each_rate = [rates[0]] * length if rates[0] == rates[-1] else in_pieces(rates, length).T.copy()
+    for turn, numbers in enumerate(in_pieces(stretch.rows, length).swapaxes(0, 1)):
         rows = stretch.table.take(numbers, axis=0).transpose(1, 2, 0).copy()
         design = rows[:, :-1]
-        weighted = design if unweighted else design * weights.take(steps, mode="clip")
-        yield (
-            _SideBySide(design, rows[:, -1], weighted),
-            rates[0] if one_rate else rates.take(steps, mode="clip"),
-        )
+        weighted = design if by_lane is None else design * by_lane[:, turn]
+        yield _SideBySide(design, rows[:, -1], weighted), each_rate[turn]

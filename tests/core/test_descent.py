@@ -72,7 +72,7 @@ def test_a_long_run_keeps_few_frames_and_replays_any_step(rule, order):
     assert_allclose(run.thetas, naive.thetas[run.steps], rtol=1e-9)
     assert len(run.history.epochs) <= 2000
     assert_allclose(run.history.error_sums, np.array(naive.error_sums)[run.history.epochs], rtol=1e-9)
-    assert_allclose(run.first_epochs(2300)[1], naive.costs[2:4601:2], rtol=1e-9)
+    assert_allclose(run.history.costs, np.array(naive.costs)[2 * run.history.epochs + 2], rtol=1e-9)
     for number in np.setdiff1d(np.arange(5000), run.steps)[::700]:
         assert_allclose(run.step(number).after, naive.thetas[number], rtol=1e-9)
     shown = run.batches_rows(run.steps, most=3)
@@ -107,7 +107,7 @@ def test_given_epochs_are_all_run_even_on_a_flat_stretch():
 def test_no_epochs():
     run = gd.fit(FIVE, gd.Plain(0.01), 0, start=[1, 2])
     assert (run.status, run.last_step, run.thetas.tolist()) == ("unfinished", 0, [[1, 2]])
-    assert len(run.history.epochs) == len(run.first_epochs(5)[0]) == 0
+    assert len(run.history.epochs) == 0
 
 
 @pytest.mark.parametrize("batch_size", [None, 1])
