@@ -1,8 +1,10 @@
 """Data + settings → run: the one pipeline behind the pages, the command line and the exports."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -75,15 +77,16 @@ class Lab:
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[object, Any]] = {}
+        self._turns: defaultdict[str, Lock] = defaultdict(Lock)
 
     def keep(self, stage: str, inputs: object, compute: Callable[[], Kept]) -> Kept:
-        last = self._kept.get(stage)
-        if last is None or last[0] != inputs:
-            # Let go first: two large results should not be in memory at once.
-            self._kept.pop(stage, None)
-            del last
-            last = self._kept[stage] = (inputs, compute())
-        return cast(Kept, last[1])
+        # A new script starts before the old one has stopped, and should not read the same file beside it.
+        with self._turns[stage]:
+            if stage not in self._kept or self._kept[stage][0] != inputs:
+                # Let go first: two large results should not be in memory at once.
+                self._kept.pop(stage, None)
+                self._kept[stage] = (inputs, compute())
+            return cast(Kept, self._kept[stage][1])
 
     def table(self, data: Data, settings: Settings) -> Table:
         if isinstance(data, Table):

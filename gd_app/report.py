@@ -14,7 +14,7 @@ from gd_app.wording.findings import explain, remedies
 from gd_app.wording.markup import text_table
 from gd_app.wording.slips import SLIPS
 
-MOST_DROPPED_LISTED = 50
+MOST_DROPPED_LISTED = 200
 
 
 def _fitted(model: gd.Model, cost: float) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The home page's player, and what its clicks do."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,11 +25,11 @@ class Focus:
 
     run: str
     step: int | None = None
-    typed: int = 0
-    """How many times a step was typed. The player jumps when this changes."""
+    seek: dict[str, float] | None = None
+    """The last typed step. The player jumps to it once for each token."""
 
     def type_in(self, step: int) -> None:
-        self.step, self.typed = step, self.typed + 1
+        self.step, self.seek = step, {"clock": step, "token": time.time()}
 
 
 def focus_on(experiment: Experiment) -> Focus:
@@ -37,16 +39,15 @@ def focus_on(experiment: Experiment) -> Focus:
     return focus
 
 
-def _pair(experiment: Experiment) -> tuple[int, ...]:
-    pair: tuple[int, ...] = remembered(f"pair {experiment.parameters}", default_pair(experiment))[0]
-    return pair
+def _pair(experiment: Experiment) -> tuple[tuple[int, ...], Callable[[Any], None]]:
+    return remembered(f"pair {experiment.symbols} {experiment.terms}", default_pair(experiment))
 
 
 def choose_pair(experiment: Experiment) -> None:
     """Which two of many parameters the surface is drawn over."""
     if experiment.problem.size <= 2:
         return
-    (first, second), remember = remembered(f"pair {experiment.parameters}", default_pair(experiment))
+    (first, second), remember = _pair(experiment)
     titles = dict(enumerate(parameter_titles(experiment)))
     with st.container(horizontal=True, wrap=False):
         # Choosing the other axis's parameter swaps the two.
@@ -67,10 +68,10 @@ def choose_pair(experiment: Experiment) -> None:
 
 
 def show_player(session: Session, experiment: Experiment) -> None:
-    pair, focus = _pair(experiment), focus_on(experiment)
+    pair, focus = _pair(experiment)[0], focus_on(experiment)
     window = SAMPLES[session.source].window if session.source in SAMPLES else None
     # Only a typed step can be missing from the frames, and only SGD draws more for the step in focus.
-    detail = focus.step if focus.typed or experiment.stochastic else None
+    detail = focus.step if focus.seek or experiment.stochastic else None
     scene = session.lab.keep(
         "scene",
         (experiment, pair, window, detail, language.get()),
@@ -93,5 +94,4 @@ def show_player(session: Session, experiment: Experiment) -> None:
         session.use("edited", table_from_columns(dict(zip(names, (x, y), strict=True))))
         session.change({"target": names[1], "features": names[:1], "degree": experiment.settings.degree})
 
-    seek = {"clock": focus.step, "token": focus.typed} if focus.typed else None
-    play(scene | {"seek": seek}, "player", step=rest, pick=start_at, points=take_points)
+    play(scene | {"seek": focus.seek}, "player", step=rest, pick=start_at, points=take_points)
