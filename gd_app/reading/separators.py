@@ -22,6 +22,7 @@ _SIGNS = {name: re.escape(mark).encode() for name, mark in SEPARATORS.items()} |
 }
 _WORD = re.compile(r"[^\W\d_eEdD]")
 _UNSPLIT_DIGITS = re.compile(r"\d[,;|\t，]|[,;|\t，] ?[-$]?\d")
+_END_COMMENT = re.compile(rb"(?m)^([-+\d.,;|eE \t]*\d)[ \t]+# [^\t\n]*$")
 _SAMPLE_LINES = 100
 _SAMPLE_BYTES = 1 << 16
 
@@ -45,7 +46,8 @@ class _Trial:
 
 
 def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
-    sample = _sample(text.data)
+    data = _without_end_comments(text.data)
+    sample = _sample(data)
     candidates = _candidates(sample, options, role)
     trials, refusals = [], []
     for separator in candidates:
@@ -60,15 +62,20 @@ def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
     if best is None or (refusals and (best.separator == UNSPLIT or not best.clean)):
         raise refusals[0]
     # Short rows are padded, so a few wide rows over many short ones would fill the memory.
-    if text.lines * best.width > max(len(text.data), limits.MAX_SHEET_CELLS):
+    if text.lines * best.width > max(len(data), limits.MAX_SHEET_CELLS):
         raise Refusal(
             "Most lines of “{file}” are far shorter than its rows. Remove the lines that are not data.",
             file=text.file,
         )
-    grid = split(text.file, text.data, best.separator, best.width)
+    grid = split(text.file, data, best.separator, best.width)
     if len(grid) < text.lines:
         check_quotes(text.file, grid, best.width)
     return grid
+
+
+def _without_end_comments(data: bytes) -> bytes:
+    """Less the "# remark" that numpy allows after a row of numbers."""
+    return _END_COMMENT.sub(rb"\1", data) if b" # " in data or b"\t# " in data else data
 
 
 def _candidates(sample: bytes, options: ReadOptions, role: Role) -> list[str]:

@@ -86,6 +86,8 @@ NAMED = {
     "percent comments": "% Made on 3 May\n% hours score\n" + rows("{x} {y}"),
     "comments among rows": with_line(with_line(CLEAN, 3, "# 9,9"), 1, "# first, second, third"),
     "comments after rows": "hours score\n" + rows("{x} {y} # run {n}"),
+    "comments after rows, commas": "hours,score\n" + rows("{x},{y}  # run {n}, again"),
+    "one comment after a row": CLEAN.replace(",", ";").replace("5.3", "5.3 # late"),
     "banner": "########\n# Scores\n########\n" + CLEAN + "########\n",
     "ruled": with_line(SPACED, 1, "----- -----"),
     "markdown": "| hours | score |\n|---|---:|\n" + rows("| {x} | {y} |"),
@@ -125,6 +127,7 @@ HEADERLESS = {
     "long title": "Study log for 2026\n" + rows("{x} {y}"),
     "remark after a row": rows().replace("5.3", "5.3,late"),
     "comment after the first row": rows("{x} {y}").replace("4.1", "4.1 # first"),
+    "comments with numbers after rows": rows("{x} {y}  # run {n}"),
     "settings": "# x: hours\n# y: score\n" + rows("{x} {y}"),
     "arff": "@relation r\n@attribute a numeric\n@data\n" + rows(),
     "octave": "# Created by Octave 8.4.0\n# name: data\n# type: matrix\n# rows: 5\n# columns: 2\n"
