@@ -35,6 +35,9 @@ def read_table(sources: Sequence[Source], options: ReadOptions = _NO_CHOICES) ->
     # The y file has one column, so its commas are plainly decimal marks. That settles the x file's.
     commas = any(column.spelling == "comma" for column in y.columns)
     x = read_file(sources[0], options, Role.Y if commas else Role.X)
+    # pandas names a lone column 0, which looks like a value until the x file shows the same habit.
+    if x.columns[0].name == "0" and not y.headed and y.rows == x.rows + 1 and y.columns[0].values[0] == 0:
+        y = read_file(sources[1], replace(options, header=options.header or "yes"), Role.Y)
     return pair_up(x, y, sources[0].label, sources[1].label)
 
 

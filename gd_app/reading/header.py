@@ -199,7 +199,8 @@ class _Finder:
         if len(names) >= len(self.shape):
             return True
         # Too few names mean row names in front, or values past the last name. Or the row is a title.
-        is_title = sum(map(bool, names)) < 2 or row.has_values
+        from_r = self.grid.spaced and self.grid.quoted_first and len(self.shape) == 2
+        is_title = (sum(map(bool, names)) < 2 and not from_r) or row.has_values
         set_off = not self.grid.filled[row.index + 1]
         return not is_title and (not set_off or self._has_row_names(row) or self._commas_may_split_numbers())
 

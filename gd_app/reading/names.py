@@ -48,7 +48,9 @@ def numbers_are_names(row: Row, shape: str, below: list[Row]) -> bool | None:
     if not columns or not all(beneath):
         return False
     written = [cell for cell in row.cells if cell]
-    if len(written) > 1 and written == [str(place) for place in range(len(written))]:
+    if written == [str(place) for place in range(len(written))] and (
+        len(written) > 1 or row.shape[0] == EMPTY
+    ):
         if any(own in (EMPTY, NUMBER) and own != usual for own, usual in zip(row.shape, shape, strict=False)):
             return True
         # pandas writes every float with a point, so bare whole numbers above them stand out.

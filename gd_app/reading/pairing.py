@@ -15,7 +15,8 @@ def pair_up(x: Table, y: Table, x_file: str, y_file: str) -> Table:
     places = _matching_places(x, y)
     if places is None:
         raise Refusal(
-            "“{x_file}” has {x_rows} rows and “{y_file}” has {y_rows}. Give both a row for each point.",
+            "“{x_file}” has {x_rows} rows and “{y_file}” has {y_rows}. Give both a row for each point, "
+            "and delete any count or total.",
             x_file=x_file,
             x_rows=x.rows,
             y_file=y_file,

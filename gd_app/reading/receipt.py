@@ -122,8 +122,23 @@ def doubts(
             "The commas in “{file}” were read as decimal marks. If they separate columns, set “separator”.",
             file=file,
         )
+    if not top.names and not options.header and _opens_with_numbers_about_itself(columns):
+        yield Message(
+            "Line {line} was read as data. If it names the columns, set “header” to yes.",
+            line=int(columns[0].lines[0]),
+        )
     if not top.names and len(columns) > 2 * len(columns[0].values):
         yield Message(
             "Each line of “{file}” was read as one point. If each is a variable, turn lines into columns.",
             file=file,
         )
+
+
+def _opens_with_numbers_about_itself(columns: Sequence[Column]) -> bool:
+    """Whether the first row could be the table's size, or the 0 that pandas puts above a lone column."""
+    first, below = [column.values[0] for column in columns], columns[0].values[1:]
+    if len(below) < 4:
+        return False
+    if first == [0]:
+        return bool((below % 1 > 0).all())
+    return first in ([len(below)], [len(below), 1], [len(below), 2])

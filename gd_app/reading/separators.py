@@ -87,7 +87,8 @@ def _candidates(sample: bytes, options: ReadOptions, role: Role) -> list[str]:
         return [given, ALIGNED] if given == "spaces" else [given]
     found = [name for name in _CANDIDATES if re.search(_SIGNS[name], sample)]
     one_column_first = role is Role.Y or (role is Role.X and options.decimal == "comma")
-    return [UNSPLIT, *found[:-1]] if one_column_first else found
+    is_series = sample.startswith(b",0\n")  # as pandas saves one, with its index
+    return [UNSPLIT, *found[:-1]] if one_column_first and not is_series else found
 
 
 def _sample(data: bytes) -> bytes:

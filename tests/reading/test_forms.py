@@ -273,6 +273,8 @@ def test_numeric_names_are_pointed_out_and_can_be_undone(load):
     ("files", "note"),
     [
         (["0,1\n1,2.5\n2,3.1\n"], "Line 1 was read as data"),
+        (["5 2\n" + rows("{x} {y}")], "Line 1 was read as data"),
+        (["0\n1.5\n2.5\n3.5\n4.5\n"] * 2, "Line 1 was read as data"),
         (["5,2\n" + CLEAN], "Line 1 holds numbers, but stands above"),
         ([CLEAN + "\nu,v\n3,7\n"], "Line 8 starts another table"),
         ([with_line(LABELLED, 1, "Total,17.5,40")], "Line 2 is labelled as a total"),
