@@ -12,7 +12,7 @@ from gd_app.reading.table import Table
 
 _ROW_NUMBER_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|index|idx|no|nr)\.?|#|n°|№|num(ber)?|obs(ervation)?|row[\W_]?(id|names?|num(ber)?)?"
-    r"|s/?no?|serial|unnamed: \d+|\.\.\.1|序号|编号|行号|索引)|.*[a-z]I[dD]"
+    r"|s/?no?|serial|unnamed: [\d.]+|\.\.\.1|序号|编号|行号|索引)|.*[a-z]I[dD]"
 )
 
 

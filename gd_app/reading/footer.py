@@ -22,14 +22,15 @@ from gd_app.reading.shapes import (
 
 _CLOSING_ROWS = 200
 TOTAL = (
-    r"(?i)^[*= ]*(?:(?:grand|overall|sub)[- ]?)?(?:total[est]?|totales|totaal|sum(?:me|ma|a)?"
-    r"|gesamt(?:summe)?|insgesamt|итого|всего|Σ|合 *[计計]|[总總] *[计計和]|共计|汇总|합계)"
+    r"(?i)^[*= ]*(?:(?:grand|overall|sub)[- ]?)?(?:total[est]?|totales|totaal|sum(?:me|ma|a)?|somm[ea]"
+    r"|gesamt(?:summe|ergebnis)?|insgesamt|итого|всего|Σ|合 *[计計]|[总總] *[计計和]|共计|求和|汇总|합계)"
     r"[*=:：. ]*(?:[(（].*)?$"
 )
 SUBTOTAL = r"(?i)^(?:sub[- ]?total|zwischensumme|小计)"
 # These can also be names or levels, so they count only when no other row has the same label.
 _SUMMARY = re.compile(
-    r"(?i)(total|sum of|合计|总计)\b.*|.* total|(average|avg|mean|median|mittelwert|平均[值数]?|均值)\W*"
+    r"(?i)(total|sum of|合计|总计)\b.*|.* total"
+    r"|(overall|average|avg|mean|median|mittelwert|平均[值数]?|均值)\W*"
 )
 # And these only beside another summary.
 _STATISTIC = re.compile(r"(?i)(min(imum)?|max(imum)?|std|sd|st[. ]*dev|variance|count|n|all)\W*")
