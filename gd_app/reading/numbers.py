@@ -14,6 +14,8 @@ _MINUS = "-−–"
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr|zł|Kč|元)"
 _SIGNS = rf"{_CURRENCY}|[%％]"
 _FULL_WIDTH = "[０-９．－＋％]"
+# Excel's accounting format shows zero as a dash beside the currency sign.
+_ACCOUNTING_ZERO = rf"^(?:{_CURRENCY}{_GAP}*-|-{_GAP}*{_CURRENCY})$"
 
 
 def _pattern(group: str, fraction: str) -> str:
@@ -32,7 +34,7 @@ _NUMBER = {
 }
 PLAIN_NUMBER = r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$"
 _PLAIN_FRACTION = r"^-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))(?:[eE][-+]?\d+)?$"
-ANY_NUMBER = "|".join([*_NUMBER.values(), r"^[-－]?[\d０-９.．]*[０-９][\d０-９.．]*$"])
+ANY_NUMBER = "|".join([*_NUMBER.values(), _ACCOUNTING_ZERO, r"^[-－]?[\d０-９.．]*[０-９][\d０-９.．]*$"])
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,8 @@ def parse_numbers(cells: Cells, decimal: str) -> Floats:
         if len(rest):
             values[rest] = _parse_untidy(_half_width(take(cells, rest)), mark)
             rest = rest[~np.isfinite(values[rest])]
-    values[rest] = np.nan
+    if len(rest):
+        values[rest] = np.where(matches(take(cells, rest), _ACCOUNTING_ZERO), 0, np.nan)
     return values
 
 
