@@ -22,8 +22,9 @@ _SPELLINGS = [
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
     r"[12]\d{3}[-/](?:0[1-9]|1[0-2])",
     r"(?:0?[1-9]|1[0-2])/[12]\d{3}",
-    r"\d{4}年\d\d?月(?:\d\d?日)?",
+    r"\d{4} ?年 ?\d\d? ?月(?: ?\d\d? ?日)?",
     rf"\d\d?[-/.]\d\d?[-/.]{_YEAR}",
+    r"\d\d?\. \d\d?\. \d{4}",
     rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*{_YEAR}",
     rf"{_MONTH}[-/ ]{_DAY}[-/, ]+{_YEAR}",
     rf"{_MONTH}(?:[-/, ]+\d{{4}}|-\d\d)",
@@ -36,7 +37,7 @@ _CLOCK = (
 _ZONE = r"(?:z|utc|gmt)?(?:(?P<side>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
 ANY_DATE = rf"(?i)^{_WEEKDAY}(?P<day>{'|'.join(_SPELLINGS)})(?:(?:t|,? +){_CLOCK} ?{_ZONE})?$"
 
-_YEAR_LAST = re.compile(rf"\d\d?([-/.])\d\d?[-/.]{_YEAR}")
+_YEAR_LAST = re.compile(rf"\d\d?([-/.]) ?\d\d?[-/.] ?{_YEAR}")
 _CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%Y %b %d")
 _CERTAIN_MONTHS = ("%Y %m", "%m %Y", "%b %Y", "%b %y")
 _BY_ORDER = {"day-first": ("%d %m %Y", "%d %m %y"), "month-first": ("%m %d %Y", "%m %d %y")}

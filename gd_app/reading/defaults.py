@@ -54,6 +54,15 @@ def default_features(table: Table, target: Column, usable: Mask, *, intercept: b
             "if its commas are not decimal marks.",
             column=brief(target.name),
         )
+    for column in varied:
+        example = column.levels[int(np.nanmax(column.values))].as_py() if column.levels is not None else ""
+        if re.search(r"\d", example):
+            raise Refusal(
+                "“{column}” holds text such as “{cell}”, not numbers or dates, which leaves too few columns. "
+                "Write plain values there, or set “separator” or “features”.",
+                column=brief(column.name),
+                cell=brief(example),
+            )
     raise Refusal(
         "Besides “{target}”, no column holds numbers that vary. Set “features” to any of: {columns}.",
         target=brief(target.name),

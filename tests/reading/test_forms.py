@@ -173,6 +173,7 @@ REFUSED = {
     "one column": ("score\n4.1\n5.3\n7.4\n", "one column"),
     "one column of decimal commas": ("score\n4,1\n5,3\n7,4\n", "one column"),
     "empty target": ("hours,score\n" + rows("{x},"), "“score” has no values"),
+    "units in the cells": ("hours,score\n" + rows("{x} h,{y}"), "“hours” holds text such as “.* h”"),
     "one row": ("hours,score\n1,2\n", "one row"),
     "comma for both": ("hours,score\n" + rows(decimal=","), "Line 2 .*decimal"),
     "comma for both, counting": ("hours,score\n1,4,1\n2,5,3\n3,7,4\n", "Line 2 .*decimal"),

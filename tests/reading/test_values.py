@@ -92,7 +92,7 @@ MOMENTS = [datetime(2024, 3, 1, 0, 30), datetime(2023, 12, 31, 12, 5), datetime(
     "day",
     [
         *("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%y", "%d %B %Y"),
-        *("%b %d, %Y", "%A, %B %d, %Y", "%Y年%m月%d日", "%d%b%Y"),
+        *("%b %d, %Y", "%A, %B %d, %Y", "%Y年%m月%d日", "%d%b%Y", "%d. %m. %Y", "%Y 年 %m 月 %d 日"),
     ],
 )
 def test_dates_become_days_since_the_earliest(load, day, clock):
