@@ -23,6 +23,7 @@ _SIGNS = {name: re.escape(mark).encode() for name, mark in SEPARATORS.items()} |
 _WORD = re.compile(r"[^\W\d_eEdD]")
 _UNSPLIT_DIGITS = re.compile(r"\d[,;|\t，]|[,;|\t，] ?[-$]?\d")
 _END_COMMENT = re.compile(rb"(?m)^([-+\d.,;|eE \t]*\d)[ \t]+# [^\t\n]*$")
+_QUOTED_LINE = re.compile(rb'(?m)^"((?:[^"\n]|"")*+)"$')
 _SAMPLE_LINES = 100
 _SAMPLE_BYTES = 1 << 16
 
@@ -47,6 +48,8 @@ class _Trial:
 
 def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
     data = _without_end_comments(text.data)
+    if role is Role.TABLE:
+        data = _without_line_quotes(data)
     sample = _sample(data)
     candidates = _candidates(sample, options, role)
     trials, refusals = [], []
@@ -76,6 +79,15 @@ def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
 def _without_end_comments(data: bytes) -> bytes:
     """Less the "# remark" that numpy allows after a row of numbers."""
     return _END_COMMENT.sub(rb"\1", data) if b" # " in data or b"\t# " in data else data
+
+
+def _without_line_quotes(data: bytes) -> bytes:
+    """A spreadsheet that opened a whole row into one cell saves each line in quotation marks."""
+    if not data.startswith(b'"') or not all(
+        map(_QUOTED_LINE.fullmatch, filter(None, _sample(data).split(b"\n")))
+    ):
+        return data
+    return _QUOTED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), data)
 
 
 def _candidates(sample: bytes, options: ReadOptions, role: Role) -> list[str]:

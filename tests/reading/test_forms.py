@@ -51,6 +51,7 @@ NAMED = {
     "decimal commas, tabs": "hours\tscore\n" + rows("{x}\t{y}", ","),
     "decimal commas, spaces": "hours score\n" + rows("{x} {y}", ","),
     "decimal commas, quoted": "hours,score\n" + rows('"{x}","{y}"', ","),
+    "whole lines quoted": '"""hours"",score"\n' + rows('"{x},{y}"'),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators below the header": "hours,score\n" + rows("{x},{y},"),
