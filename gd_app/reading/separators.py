@@ -22,7 +22,7 @@ _SIGNS = {name: re.escape(mark).encode() for name, mark in SEPARATORS.items()} |
 }
 _WORD = re.compile(r"[^\W\d_eEdD]")
 _UNSPLIT_DIGITS = re.compile(r"\d[,;|\t，]|[,;|\t，] ?[-$]?\d")
-_END_COMMENT = re.compile(rb"(?m)^([-+\d.,;|eE \t]*\d)[ \t]+# [^\t\n]*$")
+_END_COMMENT = re.compile(r"(?m)^([-+\d.,，;|eE \t]*\d)[ \t]+# [^\t\n]*$".encode())
 _QUOTED_LINE = re.compile(rb'(?m)^"((?:[^"\n]|"")*+)"$')
 _SAMPLE_LINES = 100
 _SAMPLE_BYTES = 1 << 16

@@ -89,6 +89,7 @@ NAMED = {
     "comments after rows": "hours score\n" + rows("{x} {y} # run {n}"),
     "comments after rows, commas": "hours,score\n" + rows("{x},{y}  # run {n}, again"),
     "one comment after a row": CLEAN.replace(",", ";").replace("5.3", "5.3 # late"),
+    "comments after rows, full-width": "hours，score\n" + rows("{x}，{y} # run {n}"),
     "banner": "########\n# Scores\n########\n" + CLEAN + "########\n",
     "ruled": with_line(SPACED, 1, "----- -----"),
     "markdown": "| hours | score |\n|---|---:|\n" + rows("| {x} | {y} |"),
