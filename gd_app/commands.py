@@ -58,6 +58,8 @@ def fit(arguments: Namespace) -> None:
     for path in exports:
         if path.exists() and any(map(path.samefile, _paths(arguments))):
             raise Refusal("{path} is the data file itself. Export under another name.", path=path)
+    if arguments.link and not arguments.link.startswith(("http://", "https://")):
+        raise Refusal("--link takes the app's address, such as http://localhost:8501.")
     experiment = _run(arguments, _settings(arguments, DEFAULTS))
     link = {"link": links.link_with_data(arguments.link, experiment)} if arguments.link else {}
     for path, export in exports.items():

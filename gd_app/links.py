@@ -7,10 +7,11 @@ the features as numbers, then the target. Being last and having a checksum, it s
 
 import base64
 import json
+import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def query(settings: Settings, sample: str = OWN_DATA, blob: str = "") -> dict[st
 
 
 def address(base: str, parameters: Mapping[str, str]) -> str:
-    return urlsplit(base)._replace(query=urlencode(parameters, safe=","), fragment="").geturl()
+    return f"{re.split('[?#]', base)[0]}?{urlencode(parameters, safe=',')}"
 
 
 def link_with_data(base: str, experiment: Experiment) -> str:

@@ -26,10 +26,14 @@ class Typed:
         return cls(parsed[..., 0], parsed[..., 1])
 
     @property
+    def _short(self) -> Any:
+        """Which numbers have under three significant digits."""
+        return np.abs(self.values) < 99.5 * self.units
+
+    @property
     def few_digits(self) -> bool:
         """Whether a number other than 0 has under three significant digits, or all are 0."""
-        sizes = np.abs(self.values)
-        return bool(((sizes > 0) & (sizes < 99.5 * self.units)).any() or not sizes.any())
+        return bool((self._short & (self.values != 0)).any() or not self.values.any())
 
     def like(self, values: Floats) -> "Typed":
         """These values, had they been typed to the same digits."""
@@ -37,7 +41,8 @@ class Typed:
 
     def matches(self, values: Floats, truncated: bool = False) -> Any:
         """For each line, whether `values` would print as it. Any overflow may print as nan or inf."""
-        centres = self.values + np.copysign(self.units / 2, self.values) if truncated else self.values
+        # A short number is never taken as cut off, or 0 would stand for 0.9.
+        centres = self.values + np.copysign(self.units / 2, self.values) * (truncated & ~self._short)
         sizes = np.abs(values)
         slack = _ARITHMETIC * (sizes + 1e-4 * sizes.max(axis=-1, keepdims=True))
         close = np.abs(values - centres) <= self.units / 2 + slack

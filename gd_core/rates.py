@@ -13,6 +13,7 @@ from .rules import Adam, Newton
 from .stability import batch_share, elapsed_time, epoch_time, stride, time_to_reach
 
 _WATCHABLE = 0.2  # the share of the way that one step covers on an easy problem
+_MOST_BOWLS = 10
 
 
 def rounded_down(value: float) -> float:
@@ -58,7 +59,9 @@ def arriving_rate(problem: LeastSquares, plan: Plan) -> float:
 
 
 def _distance(problem: LeastSquares, plan: Plan) -> float:
-    return float(np.abs(problem.exact_theta - plan.start).max())
+    """How far an entry of θ has to go, or less if a stride that long would climb far out of the bowl."""
+    bowl = math.sqrt(problem.excess(plan.start) / problem.rows) / _smallest_column(problem)
+    return min(float(np.abs(problem.exact_theta - plan.start).max()), _MOST_BOWLS * bowl)
 
 
 def quiet_rate(problem: LeastSquares, plan: Plan) -> float:

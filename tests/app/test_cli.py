@@ -108,6 +108,7 @@ def test_a_name_cannot_drive_the_terminal(command, tmp_path):
         (["fit", FIVE, "--target", "z"], "“z”"),
         (["fit", FIVE, "--export", "run.pdf"], ".html"),
         (["fit", FIVE, "--export", "no/such/folder/run.csv"], "no/such/folder"),
+        (["fit", FIVE, "--link", "localhost"], "http://"),
         (["fit", FIVE, "--speed", "3"], "--speed"),
         (["fit", FIVE, AGES[1]], "50"),
         (["check", FIVE, "--got=1,2"], "learning rate and epochs"),

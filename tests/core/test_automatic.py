@@ -116,3 +116,10 @@ def test_out_of_reach_is_unfinished_and_newton_gets_there():
     run = gd.fit(problem)
     assert (run.status, gd.diagnose(run)[0].cause) == ("unfinished", "out-of-reach")
     assert gd.fit(problem, gd.Newton()).status == "converged"
+
+
+def test_adam_on_a_hard_polynomial_stays_in_the_bowl():
+    x = np.linspace(0, 10, 60)
+    run = gd.fit(gd.LeastSquares(x, np.sin(3 * x), degree=15), gd.Adam(), work_limit=100_000)
+    assert run.status == "unfinished"
+    assert run.cost < np.mean(np.sin(3 * x) ** 2) / 2

@@ -151,3 +151,9 @@ def test_a_log_of_running_error_sums():
         *exercise(batch_size=1), [typed(total) for total in student(batch_size=1).error_sums]
     )
     assert (result.verdict, result.kind) == ("correct", "error-sum")
+
+
+def test_a_theta_that_never_moved_is_not_taken_for_cut_off_digits():
+    problem = gd.LeastSquares([1, 2, 4, 3, 5], [1, 3, 3, 2, 5], scale="none")
+    plan = gd.fit(problem, gd.Plain(0.01), epochs=100).plan  # ends near (0.26, 0.84)
+    assert gd.check(problem, plan, ["0", "0"]).verdict != "correct"
