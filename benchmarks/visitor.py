@@ -84,7 +84,7 @@ class Visitor:
         self.http.put(
             self.url + urls.upload_url[1:], files={name: (name, data)}, headers=token
         ).raise_for_status()
-        state = self.widgets["uploader"] = WidgetState(id=self.widget_ids["uploader"])
+        state = self.widgets["uploader0"] = WidgetState(id=self.widget_ids["uploader0"])
         state.file_uploader_state_value.uploaded_file_info.add(
             name=name, size=len(data), file_id=urls.file_id, file_urls=urls
         )

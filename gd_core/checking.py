@@ -28,6 +28,7 @@ class Check:
     explanations: list[Slips]  # simplest first
     expected: Floats  # [intercept, *coefficients], without the intercept if there is none; nan if `overflows`
     overflows: bool  # right code ends in nan or inf too
+    got_overflow: bool  # the typed numbers hold a nan or an inf
     indistinguishable: list[Slip]  # slips that print as the right answer does, to the digits typed
     few_digits: bool
     converged: bool  # the right run has, so most slips end in the same place
@@ -66,6 +67,7 @@ def check(problem: LeastSquares, plan: Plan, got: Sequence[str], progress: Progr
         explanations=simplest(found) if verdict is Verdict.EXPLAINED else [],
         expected=expected[-problem.size :],
         overflows=not np.isfinite(expected).all(),
+        got_overflow=not np.isfinite(typed.values).all(),
         indistinguishable=[slips[0] for slips in lookalikes if len(slips) == 1],
         few_digits=typed.few_digits,
         converged=bool(problem.excess(right.thetas[1]) <= converged_excess(problem)),

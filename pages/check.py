@@ -4,7 +4,7 @@ import streamlit as st
 
 from gd_app.homework import ASSUMED, as_homework
 from gd_app.ui import address, check, shell
-from gd_app.ui.workbench import prepare, show_notices, show_refusal
+from gd_app.ui.workbench import prepare, show_notice, show_refusal
 
 session = shell.enter()
 with st.container():
@@ -13,7 +13,7 @@ with st.container():
     address.follow(
         session, **{name: getattr(session.settings, name) for name in ASSUMED if name in session.stated}
     )
-    show_notices(session)
+    show_notice(session)
     if bench.refusal:
         show_refusal(session, bench)
 settings = as_homework(session.settings, session.stated)

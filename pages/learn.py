@@ -4,13 +4,13 @@ import streamlit as st
 
 from gd_app.ui import address, shell
 from gd_app.ui.lesson import choose_lesson, show_lesson
-from gd_app.ui.workbench import show_notices
+from gd_app.ui.workbench import show_notice
 
 session = shell.enter()
 with st.sidebar:
     shell.language_switch(session)
     lesson = choose_lesson()
 with st.container():
-    show_notices(session)
+    show_notice(session)
 address.follow(session, lesson=lesson)
 show_lesson(session, lesson)

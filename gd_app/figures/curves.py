@@ -7,7 +7,7 @@ from gd_app.figures.packing import Json
 from gd_app.figures.style import Array
 from gd_app.figures.tracks import CLOCKS, Track
 from gd_app.messages import _
-from gd_app.wording.numbers import brief
+from gd_app.wording.numbers import brief, readable
 
 # A diverging cost leaves the top of the plot at this many times its start.
 _MOST_RISE = 1e4
@@ -60,7 +60,7 @@ def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
         ),
         linear_axis=style.axis(_("cost"), style.padded([0, min(high, start * 10)])),
         marks=[track.mark("path", x=track.clock, y=track.costs, beads=False) for track in tracks],
-        keys=[style.key(_("lowest possible: {cost}", cost=brief(best, 4)), style.MUTED, "dashed")],
+        keys=[style.key(_("lowest possible: {cost}", cost=readable(best)), style.MUTED, "dashed")],
         options=["log"],
     )
 
@@ -96,7 +96,7 @@ def _on_one_axis(values: Array, framed: Array, exact: Array) -> tuple[Array, Jso
     smallest = np.abs(exact[np.abs(exact) >= largest * 1e-12]).min()
     if largest <= 12 * smallest:
         return values, style.axis(_("value"), style.padded(framed))
-    low, high = np.floor(np.log10([smallest, largest * 10]))
+    low, high = np.floor(np.log10([smallest, 10 * np.abs(framed).max()]))
     powers = 10 ** np.arange(high, low, -np.ceil((high - low) / 3))
     ticks = np.concatenate([-powers, [0], powers])
     unit = 10**low

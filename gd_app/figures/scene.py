@@ -69,8 +69,10 @@ def _scene(
     lead, alone = tracks[0].experiment, len(tracks) == 1
     pair = pair or default_pair(lead)
     thetas = [_in_space_of(lead, track) for track in tracks]
-    framed = [_worth_framing(track, path, lead) for track, path in zip(tracks, thetas, strict=True)]
-    landscape, close_up = _frames(lead, pair, np.vstack(framed), window)
+    framed = np.vstack(
+        [_worth_framing(track, path, lead) for track, path in zip(tracks, thetas, strict=True)]
+    )
+    landscape = Landscape.around(lead.problem, pair, framed)
     paths = [path[: _frames_in_sight(path, landscape), pair] for path in thetas]
     ending = _ending(tracks[0], len(paths[0])) if alone else None
     until = ending["clock"] if ending else None
@@ -79,10 +81,10 @@ def _scene(
     if len(pair) == 1:
         views.append(surface.parabola_view(tracks, paths, landscape, interactive))
     else:
-        views.insert(1, surface.surface_view(tracks, paths, landscape))
+        views.insert(1, surface.surface_view(tracks, paths, _surface_frame(lead, landscape, framed, window)))
         if alone and lead.problem.size > 2:
             views.append(curves.coefficient_view(tracks[0], pair, until))
-        views.append(surface.contour_view(tracks, paths, landscape, close_up, interactive))
+        views.append(surface.contour_view(tracks, paths, landscape, landscape.close_up(framed), interactive))
         if alone and fit.marks_batches(lead):
             surface.add_gradient_arrows(views[-1], tracks[0], pair, focus)
     return pack(
@@ -105,17 +107,13 @@ def scene_id(experiments: list[Experiment], clock: str = "steps") -> str:
     return hashlib.blake2b(paths + clock.encode(), digest_size=6).hexdigest()
 
 
-def _frames(
-    lead: Experiment, pair: tuple[int, ...], thetas: Array, window: Window | None
-) -> tuple[Landscape, Landscape]:
-    """The frames of the surface and of the contours: a sample's own window, if the run fits in it."""
-    problem = lead.problem
+def _surface_frame(lead: Experiment, bowl: Landscape, thetas: Array, window: Window | None) -> Landscape:
+    """A sample's own window, if the run fits in it."""
     if window and not lead.scaled and lead.symbols == ["θ0", "θ1"]:
-        chosen = Landscape(problem, pair, *np.array(window, dtype=float).T)
-        if chosen.holds(np.vstack([thetas, problem.exact_theta])).all():
-            return chosen, chosen
-    bowl = Landscape.around(problem, pair, thetas)
-    return bowl, bowl.close_up(thetas)
+        chosen = Landscape(lead.problem, bowl.pair, *np.array(window, dtype=float).T)
+        if chosen.holds(np.vstack([thetas, lead.problem.exact_theta])).all():
+            return chosen
+    return bowl
 
 
 def _most_frames(experiment: Experiment, racers: int) -> int:

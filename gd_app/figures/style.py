@@ -96,5 +96,5 @@ def key(name: str, color: str, shape: str = "line") -> Json:
 def view(name: str, title: str, traces: list[Json], figure_layout: Json, **more: object) -> Json:
     """A ViewSpec, as player/types.d.ts describes it."""
     figure = {"data": traces, "layout": figure_layout}
-    blank = {"note": "", "marks": [], "keys": [], "options": [], "picks": False}
+    blank = {"note": "", "hint": "", "marks": [], "keys": [], "options": [], "picks": False}
     return {"name": name, "title": title, "figure": figure, **blank, **more}

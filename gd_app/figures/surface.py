@@ -110,8 +110,16 @@ def surface_view(tracks: list[Track], paths: list[Array], landscape: Landscape) 
         for track, path in zip(tracks, paths, strict=True)
     ]
     figure_layout = style.layout(scene=scene, margin=dict.fromkeys("lrtb", 0))
-    note = _space_note(experiment, landscape) or _("Drag to turn it.")
-    return style.view("surface", _("Cost surface"), traces, figure_layout, marks=marks, note=note)
+    note = _space_note(experiment, landscape)
+    return style.view(
+        "surface",
+        _("Cost surface"),
+        traces,
+        figure_layout,
+        marks=marks,
+        note=note,
+        hint="" if note else _("Drag to turn it."),
+    )
 
 
 def _minimum(x: float, y: float, tooltip: str) -> Json:
@@ -139,11 +147,8 @@ def contour_view(
         _minimum(landscape.minimum[0], landscape.minimum[1], style.hover((titles[0], "x"), (titles[1], "y")))
     )
     x_axis, y_axis = map(style.axis, titles, zip(frame.low, frame.high, strict=True))
-    notes = [_("Click to choose the start.")] * picks
     if frame.equal_scales:
         y_axis["scaleanchor"] = "x"
-    else:
-        notes.append(_("The axes' scales differ."))
     return style.view(
         "contours",
         _("Contours"),
@@ -154,7 +159,8 @@ def contour_view(
             for track, path in zip(tracks, paths, strict=True)
         ],
         keys=[style.key(_("minimum"), style.INK, "diamond")],
-        note=" ".join(notes),
+        note="" if frame.equal_scales else _("The axes' scales differ."),
+        hint=_("Click to choose the start.") * picks,
         picks=picks,
     )
 
@@ -206,6 +212,7 @@ def parabola_view(tracks: list[Track], paths: list[Array], landscape: Landscape,
             track.mark("path", x=path[:, 0], y=landscape.heights(path), beads=True)
             for track, path in zip(tracks, paths, strict=True)
         ],
-        note=" ".join([_space_note(experiment, landscape)] + [_("Click to choose the start.")] * picks),
+        note=_space_note(experiment, landscape),
+        hint=_("Click to choose the start.") * picks,
         picks=picks,
     )

@@ -11,6 +11,7 @@ from gd_app.figures.packing import Json
 from gd_app.figures.style import LARGEST, SERIES, Array
 from gd_app.messages import Message, _
 from gd_app.wording.numbers import readable, vector
+from gd_app.wording.verdict import digits_needed
 
 PLAY_SECONDS = 12.0
 MOST_SECONDS_A_STEP = 0.8
@@ -87,7 +88,8 @@ class Track:
         size = experiment.problem.size
         if size > 2 or (experiment.scaled and len(experiment.terms) > 1):
             return costs
-        shown = [[*map(readable, values)] for values in self.coefficients[:, -size:].tolist()]
+        digits = digits_needed(experiment, experiment.problem.exact)
+        shown = [[*map(readable, values, digits)] for values in self.coefficients[:, -size:].tolist()]
         if experiment.scaled:
             # Not θ, which is for the scaled feature.
             names = [""] * experiment.settings.intercept + ["x"]

@@ -70,7 +70,13 @@ async function copyOf(stage, captions, scale) {
   for (const swatch of stage.grid.querySelectorAll(".gd-swatch")) {
     const { x, y, width, height } = swatch.getBoundingClientRect();
     backdrop.fillStyle = getComputedStyle(swatch).color;
-    backdrop.fillRect(x, y, width, height);
+    if (swatch.matches(".gd-diamond, .gd-dot, .gd-ring")) {
+      backdrop.fillText(
+        swatch.matches(".gd-diamond") ? "◆" : swatch.matches(".gd-dot") ? "●" : "○",
+        x,
+        y + height / 2,
+      );
+    } else backdrop.fillRect(x, y, width, height);
   }
 
   const paint = () => {

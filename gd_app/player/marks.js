@@ -97,9 +97,11 @@ function drawPath(brush, { x, y, z, floor, beads }, now) {
     stroke(brush, [...shadow, ...head], 1.2);
     context.globalAlpha = 1;
   }
-  stroke(brush, pixels, pixels.length > 4 * MOST_BEADS ? 1.2 : 2);
+  // A crowded path thins, so that its zig-zags stay apart.
+  const width = Math.max(0.9, 2 - pixels.length / MOST_BEADS);
+  stroke(brush, pixels, width);
   if (beads) {
-    circles(brush, pixels.slice(0, -1).slice(0, MOST_BEADS), 2.2);
+    circles(brush, pixels.slice(0, -1).slice(0, MOST_BEADS), 1.15 * width);
     context.fill();
   }
   circles(brush, head, 5.5);

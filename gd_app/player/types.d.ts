@@ -41,6 +41,8 @@ interface ViewSpec {
   name: string;
   title: string;
   note: string;
+  /** What can be done here. A picture leaves it out. */
+  hint: string;
   figure: { data: Untyped[]; layout: Untyped };
   /** Equal for equal figures. */
   signature: string;

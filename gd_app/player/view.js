@@ -96,8 +96,13 @@ export class View {
   }
 
   writeFooter() {
-    const note = this.editing ? this.words.editing : this.spec.note;
-    this.footer.replaceChildren(...this.spec.keys.map(legendKey), element("span", "gd-note", note));
+    const { keys, note, hint } = this.spec;
+    const words = [
+      element("span", "gd-note", note),
+      " ",
+      element("span", "", this.editing ? this.words.editing : hint),
+    ];
+    this.footer.replaceChildren(...keys.map(legendKey), ...words);
     this.area.classList.toggle("gd-editing", this.editing);
   }
 

@@ -22,15 +22,16 @@ def language_of(session: Session) -> str:
 def open_address(session: Session) -> None:
     """Take up the address at the start of a session, and after the browser's Back or Forward."""
     context = get_script_run_ctx()
-    if "navigated" in st.session_state and not (context and context.is_history_navigation):
+    if session.reruns and not (context and context.is_history_navigation):
         return
     if not (parameters := st.query_params.to_dict()):
         return
+    session.opened_with, session.notice = dict(parameters), None
     session.language = _language(parameters.get("lang")) or session.language
     try:
         link = links.open_link(parameters)
     except Refusal as refusal:
-        session.notices.append(Message("{cause} A sample is shown instead.", cause=refusal))
+        session.notice = Message("{cause} A sample is shown instead.", cause=refusal)
         return
     if link.table:
         session.use("link", link.table)
@@ -40,10 +41,8 @@ def open_address(session: Session) -> None:
     elif session.own:
         session.source = session.source if session.source in session.own else next(reversed(session.own))
     else:
-        session.notices.append(
-            Message(
-                "Your own data is never kept in the address. Add it again: the settings are as you left them."
-            )
+        session.notice = Message(
+            "Your own data is never kept in the address. Add it again: the settings are as you left them."
         )
     private = () if link.table or link.sample in SAMPLES else READING + COLUMNS
     session.settings = link.settings.changed({name: getattr(session.settings, name) for name in private})

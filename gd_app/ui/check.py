@@ -40,7 +40,7 @@ def ask(session: Session, settings: Settings, rows: int) -> tuple[str, bool]:
     printed, set_printed = remembered("printed", "")
     st.text_area(
         _("One θ or one cost for each epoch") if is_log else _("The intercept first. Brackets are fine."),
-        placeholder="epoch 1: cost 0.5347\nepoch 2: cost 0.4982" if is_log else "[[0.0745]\n [0.3543]]",
+        placeholder="epoch 1: cost 0.5351\nepoch 2: cost 0.4992" if is_log else "[[0.0745]\n [0.3543]]",
         **bound("printed", printed, set_printed),
     )
     # The box reports when it loses focus, which a click here brings about.

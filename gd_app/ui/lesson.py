@@ -10,7 +10,7 @@ from gd_app.messages import _, language
 from gd_app.ui import shell, text
 from gd_app.ui.player import play
 from gd_app.ui.session import Session
-from gd_app.ui.widgets import bound, remembered, switch
+from gd_app.ui.widgets import bound, linked, remembered, switch
 from gd_app.wording.race import named
 
 _KEYS = list(LESSONS)
@@ -27,9 +27,7 @@ def _title(key: str) -> str:
 
 
 def choose_lesson() -> str:
-    linked = st.query_params.get("lesson")
-    key, remember = remembered("lesson", linked if linked in LESSONS else _KEYS[0])
-    remember(key)
+    key, remember = linked("lesson", LESSONS)
     titles = {key: _title(key).replace(".", r"\.") for key in _KEYS}
     st.radio(_("Lessons"), _KEYS, format_func=titles.__getitem__, **bound("lesson", key, remember))
     return str(key)

@@ -17,29 +17,24 @@ from gd_app.ui.player import play
 from gd_app.ui.progress import progress_bar
 from gd_app.ui.session import Session
 from gd_app.ui.tabs.share import downloads
-from gd_app.ui.widgets import Form, remembered, switch
+from gd_app.ui.widgets import Form, Listener, linked, remembered, switch
 from gd_app.wording.race import named, race_table
 
 _EDITABLE = ("rule", "batch_size", "learning_rate", "epochs", "scale")
 
 
-def _lineup() -> tuple[Any, Any]:
-    """A key of RACES, or the visitor's own racers."""
-    linked = st.query_params.get("race")
-    lineup, remember = remembered("lineup", linked if linked in RACES else next(iter(RACES)))
-    remember(lineup)
-    return lineup, remember
-
-
 def address_state() -> dict[str, str]:
-    lineup = _lineup()[0]
+    """The line-up is a key of RACES, or else a list of the visitor's own racers."""
+    lineup = linked("race", RACES)[0]
     return {"race": lineup} if isinstance(lineup, str) else {}
 
 
-def show_race(session: Session, base: Experiment) -> None:
-    lineup, set_lineup = _lineup()
+def show_race(session: Session) -> None:
+    lineup, set_lineup = linked("race", RACES)
     usual = isinstance(lineup, str)
-    racers: list[Racer] = RACES[lineup].racers(base.problem) if usual else lineup
+    racers: list[Racer] = (
+        RACES[lineup].racers(session.lab.problem(session.data, session.settings)) if usual else lineup
+    )
     entries = [session.settings.changed(AUTOMATIC | racer) for racer in racers]
     clock, set_clock = (
         remembered(f"clock {lineup}", RACES[lineup].clock) if usual else remembered("clock", "steps")
@@ -63,7 +58,10 @@ def show_race(session: Session, base: Experiment) -> None:
         inputs = (list(runs.values()), clock, language.get())
         play(session.lab.keep("scene", inputs, lambda: race_scene(runs, clock)), "race_player")
         text.table(race_table(runs), _("Race"))
-    _edit(racers, entries)
+        text.aside(
+            _("With its epochs left empty, a run goes on a little after it converges, to settle five digits.")
+        )
+    _edit(racers, entries, set_lineup)
     if runs:
         downloads(runs, clock)
 
@@ -81,9 +79,7 @@ def _run_all(session: Session, entries: list[Settings]) -> dict[str, Experiment]
     return named(experiments)
 
 
-def _edit(racers: list[Racer], entries: list[Settings]) -> None:
-    set_lineup = _lineup()[1]
-
+def _edit(racers: list[Racer], entries: list[Settings], set_lineup: Listener) -> None:
     def change(index: int, values: Mapping[str, Any]) -> None:
         racers[index] = racers[index] | dict(values)
         set_lineup(racers)

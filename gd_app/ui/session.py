@@ -9,7 +9,7 @@ import streamlit as st
 from gd_app.experiment import Data, Experiment, Lab
 from gd_app.messages import Message, _
 from gd_app.samples import FIRST_SAMPLE, SAMPLES
-from gd_app.settings import COLUMNS, DEFAULTS, READING, Settings
+from gd_app.settings import COLUMNS, DEFAULTS, METHOD, READING, Settings
 from gd_app.ui.progress import progress_bar
 
 
@@ -24,8 +24,14 @@ class Session:
     language: str | None = None
     """None follows the browser."""
     link_blob: str = ""
-    notices: list[object] = field(default_factory=list)
-    """Shown once, at the top of the next page."""
+    notice: object = None
+    """Shown at the top of the page until the data or a setting changes."""
+    page_values: dict[str, Any] = field(default_factory=dict)
+    opened_with: dict[str, str] = field(default_factory=dict)
+    """The query of the address that was last opened, for its page to take what is its own."""
+    reruns: int = 0
+    widgets_shown: dict[str, tuple[int, object]] = field(default_factory=dict)
+    """When each widget was last on the page, and with which options."""
     lab: Lab = field(default_factory=Lab)
 
     @property
@@ -38,6 +44,10 @@ class Session:
             self.settings = self.settings.reset(COLUMNS)
         self.settings = self.settings.changed(values)
         self.stated |= values.keys()
+        self.notice = None
+
+    def reset_method(self) -> None:
+        self.settings, self.stated, self.notice = self.settings.reset(METHOD), set(), None
 
     def use(self, source: str, data: Data | None = None) -> None:
         """Turn to other data. A sample brings its settings, and the visitor's own data keeps the method."""
@@ -49,17 +59,20 @@ class Session:
             self.settings = self.settings.reset(
                 READING + COLUMNS + ("degree",) * ("degree" not in self.stated)
             )
-        self.source = source
+        self.source, self.notice = source, None
+
+    def forget_upload(self) -> None:
+        self.own.pop("upload", None)
+        self.source, self.settings = FIRST_SAMPLE, self.settings.reset(READING + COLUMNS)
+        self.lab, self.notice = Lab(), None
 
     def drop_unfit_start(self) -> None:
         """A start belongs to one set of parameters, and those change with the columns."""
         start = self.settings.start
         if start is not None and len(start) != (size := self.lab.problem(self.data, self.settings).size):
             self.settings = self.settings.reset(("start",))
-            self.notices.append(
-                Message(
-                    "The start went back to zeros: it needs one number for each θ, {size} in all.", size=size
-                )
+            self.notice = Message(
+                "The start went back to zeros: it needs one number for each θ, {size} in all.", size=size
             )
 
     def run(self, settings: Settings) -> Experiment:

@@ -39,6 +39,7 @@ def _streamlit_words() -> str:
 def navigate() -> None:
     session = current()
     address.open_address(session)
+    session.reruns += 1
     language.set(address.language_of(session))
     st.set_page_config("Descent Lab", _asset("icon.svg"), layout="wide")
     st.logo(_asset("logo.svg"), icon_image=_asset("icon.svg"))
@@ -50,13 +51,12 @@ def navigate() -> None:
         st.Page(path, title=str(title), icon=icon, default=path == HOME)
         for path, (title, icon) in _PAGES.items()
     ]
-    st.session_state.navigated = True
     st.navigation(pages, position="top").run()
 
 
 def enter() -> Session:
     """Call this first on each page. On a fresh server, a deep link runs the page without app.py."""
-    if "navigated" not in st.session_state:
+    if not current().reruns:
         navigate()
         st.stop()
     return current()

@@ -1,8 +1,6 @@
 """The controls for the data's columns and for the method."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
 import streamlit as st
 
@@ -11,8 +9,8 @@ from gd_app.messages import _
 from gd_app.presets import PRESETS
 from gd_app.races import USUAL_MINI_BATCH, mini_batch_size
 from gd_app.reading import Dataset, Kind, Table
-from gd_app.settings import METHOD, SETTINGS
-from gd_app.ui.session import Session
+from gd_app.settings import SETTINGS
+from gd_app.ui.session import Session, current
 from gd_app.ui.widgets import Form, bound, choose, switch
 from gd_app.wording.numbers import brief
 
@@ -33,11 +31,12 @@ def choose_columns(session: Session, table: Table, dataset: Dataset | None) -> N
     def set_features(picked: list[str]) -> None:
         session.change({"target": target, "features": tuple(picked)})
 
+    offered = [name for name in names if name != target or name in features]
     st.multiselect(
         str(SETTINGS["features"].label),
-        [name for name in names if name != target or name in features],
+        offered,
         placeholder=_("Pick columns"),
-        **bound("features", features, set_features),
+        **bound("features", features, set_features, offered),
     )
     numeric = {column.name: column.name for column in table.columns if column.kind != Kind.TEXT}
     label = str(SETTINGS["target"].label)
@@ -80,41 +79,54 @@ def slide_rate(form: Form, rate: float) -> None:
     power = math.floor(math.log10(rate))
     low, high = (-4, 1) if -4 <= power <= 0 else (max(power - 2, -323), min(power + 3, 308))
     notches = {float(f"{notch}e{decade}") for decade in range(low, high) for notch in _RATE_NOTCHES}
+    rates = sorted(notches | {rate, 10.0**high})
     st.select_slider(
         _("Learning rate, on a log scale"),
-        sorted(notches | {rate, 10.0**high}),
+        rates,
         format_func=lambda value: brief(value, 15),
         label_visibility="collapsed",
-        **bound("rate_slider", rate, lambda value: form.change({"learning_rate": value})),
+        **bound("rate_slider", rate, lambda value: form.change({"learning_rate": value}), rates),
     )
 
 
-def more_settings(form: Form) -> None:
+def _choose_convention(form: Form) -> None:
+    matching = [key for key, preset in PRESETS.items() if preset.apply(form.settings) == form.settings]
+    choose(
+        _("Course convention"),
+        "preset",
+        {key: preset.label for key, preset in PRESETS.items()},
+        next(iter(matching), None),
+        lambda key: form.change(PRESETS[key].changes),
+        placeholder=_("None"),
+        help=_("Sets the scaling, rule, update, cost, batch size and order as one kind of course does."),
+    )
+
+
+def more_settings(form: Form, *, racing: bool = False) -> None:
+    """Only the settings that have an effect. Racers have rules and batch sizes of their own."""
     settings = form.settings
-
-    def apply(key: str) -> None:
-        if key:
-            form.change(PRESETS[key].changes)
-
+    has_order = racing or settings.batch_size is not None
+    shown = {
+        "rule": not racing,
+        "half_life": settings.schedule not in (None, "constant"),
+        "order": has_order,
+        "seed": has_order and settings.order == "shuffle",
+    }
     with st.expander(_("More settings"), key="more"):
-        matching = [key for key, preset in PRESETS.items() if preset.apply(settings) == settings]
-        labels: Mapping[str, Any] = {"": _("None")} | {key: preset.label for key, preset in PRESETS.items()}
-        help_text = _(
-            "Sets the scaling, rule, update, cost, batch size and order as one kind of course does."
-        )
-        choose(_("Course convention"), "preset", labels, next(iter(matching), ""), apply, help=help_text)
-        shown = {
-            "half_life": settings.schedule not in (None, "constant"),
-            "order": settings.batch_size is not None,
-            "seed": settings.batch_size is not None and settings.order == "shuffle",
-        }
+        if not racing:
+            _choose_convention(form)
         for name in ("rule", "schedule", "half_life", "order", "seed", "cost", "update", "degree"):
             if shown.get(name, True):
                 form.field(name)
         form.field("start", blank=_("zeros"))
         form.field("intercept")
-        defaults = {name: getattr(settings.reset(METHOD), name) for name in METHOD}
-        st.button(_("Reset the method"), key="reset", on_click=form.change, args=(defaults,))
+        st.button(_("Reset the method"), key="reset", on_click=current().reset_method)
+
+
+def shared_by_racers(session: Session) -> None:
+    form = Form(session.settings, session.change)
+    form.field("scale")
+    more_settings(form, racing=True)
 
 
 def method_panel(session: Session, experiment: Experiment | None) -> None:

@@ -1,15 +1,15 @@
 """The sidebar's choice of data: a sample, files, pasted text or generated points."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gd_app import limits
-from gd_app.experiment import Lab
 from gd_app.messages import Message, Refusal, _
 from gd_app.reading import Source, order_pair, read_table
-from gd_app.samples import FIRST_SAMPLE, SAMPLES, generated_line
-from gd_app.settings import COLUMNS, READING
+from gd_app.samples import SAMPLES, generated_line
 from gd_app.ui import text
 from gd_app.ui.session import Session
 from gd_app.ui.widgets import bound, choose, remembered
@@ -43,50 +43,50 @@ def choose_source(session: Session) -> None:
             _paste(session)
         elif session.source == "generated":
             _generate(session)
+        elif session.source == "upload":
+            _uploaded(session, files)
+    # A new key empties the uploader, so that it never lists files that are no longer in use.
+    key = f"uploader{remembered('uploads', 0)[0]}"
     st.file_uploader(
         _("Or drop in a table, or an x and a y file"),
         accept_multiple_files=True,
         max_upload_size=limits.MAX_FILE_MB,
-        key="uploader",
+        key=key,
         on_change=_take_uploads,
-        args=(session,),
+        args=(session, key),
     )
-    if session.source == "upload" and len(files) == 2:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            text.aside(_("x: {x}, y: {y}", x=files[0].name, y=files[1].name))
-            st.button(
-                _("Swap"),
-                key="swap",
-                icon=":material/swap_horiz:",
-                on_click=session.use,
-                args=("upload", files[::-1]),
-            )
 
 
-def _take_uploads(session: Session) -> None:
-    """New files replace the old, unless one completes a pair that is being added one by one."""
-    seen, set_seen = remembered("uploads", set())
-    uploads = st.session_state.uploader
-    set_seen({upload.file_id for upload in uploads})
-    listed = [Source(upload.name, upload.getvalue()) for upload in uploads]
-    new = [source for source, upload in zip(listed, uploads, strict=True) if upload.file_id not in seen]
-    kept = [source for source in files_of(session) if source in listed]
-    if len(new) > 2:
-        session.notices.append(
-            Message("That is more than two files. Add one table, or an x file and a y file.")
+def _uploaded(session: Session, files: tuple[Source, ...]) -> None:
+    paired = len(files) == 2
+    if paired:
+        text.aside(_("x: {x}, y: {y}", x=files[0].name, y=files[1].name))
+    with st.container(horizontal=True):
+        if paired:
+            swap = partial(session.use, "upload", files[::-1])
+            st.button(_("Swap"), key="swap", icon=":material/swap_horiz:", size="medium", on_click=swap)
+        st.button(
+            _("Remove"), key="remove", icon=":material/close:", size="medium", on_click=session.forget_upload
         )
+
+
+def _take_uploads(session: Session, key: str) -> None:
+    """New files replace the old, unless one completes a pair that is being added one by one."""
+    files = [Source(upload.name, upload.getvalue()) for upload in st.session_state[key]]
+    if not files:
         return
-    if not new and len(kept) == len(files_of(session)):
+    count, set_count = remembered("uploads", 0)
+    set_count(count + 1)
+    # Streamlit would hold every upload until the session ends.
+    if (context := get_script_run_ctx()) and context.uploaded_file_mgr:
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    if len(files) > 2:
+        session.notice = Message("That is more than two files. Add one table, or an x file and a y file.")
         return
-    completes_pair = len(kept) == len(new) == 1 and any(map(_is_one_column, kept + new))
-    files = kept + new if completes_pair else new or kept or listed[-1:]
-    if files:
-        session.use("upload", tuple(order_pair(files) if len(files) == 2 else files))
-    else:
-        session.own.pop("upload", None)
-        session.lab = Lab()
-        if session.source == "upload":
-            session.source, session.settings = FIRST_SAMPLE, session.settings.reset(READING + COLUMNS)
+    both = [*files_of(session), *files]
+    if len(both) == 2 and both[0].name != both[1].name and any(map(_is_one_column, both)):
+        files = both
+    session.use("upload", tuple(order_pair(files) if len(files) == 2 else files))
 
 
 def _is_one_column(source: Source) -> bool:

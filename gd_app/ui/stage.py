@@ -49,7 +49,7 @@ def choose_pair(experiment: Experiment) -> None:
         return
     (first, second), remember = _pair(experiment)
     titles = dict(enumerate(parameter_titles(experiment)))
-    with st.container(horizontal=True, wrap=False):
+    with st.container():
         # Choosing the other axis's parameter swaps the two.
         choose(
             _("Surface across"),

@@ -6,7 +6,6 @@ import numpy as np
 import streamlit as st
 
 import gd_core as gd
-from gd_app.experiment import Experiment
 from gd_app.figures.charts import sweep_scene
 from gd_app.messages import Refusal, _, ngettext
 from gd_app.ui import shell, text
@@ -21,7 +20,8 @@ from gd_core.plan import DEFAULT_HALF_LIFE
 USUAL_EPOCHS = 20
 
 
-def show_sweep(session: Session, experiment: Experiment) -> None:
+def show_sweep(session: Session) -> None:
+    experiment = session.run(session.settings)
     problem, settings = experiment.problem, session.settings
     epochs = settings.epochs or USUAL_EPOCHS
     # A loaded rate is a given one, so the sweep must not use a schedule that was chosen automatically.

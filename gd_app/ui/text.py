@@ -35,12 +35,16 @@ def table(grid: Grid, label: str) -> None:
     st.html(html_table(grid, label))
 
 
-def frame(values: pd.DataFrame, most_rows: int = 10) -> None:
+def frame(values: pd.DataFrame, most_rows: int = 10, digits: int = 10) -> None:
     """A long table. Its numbers keep their digits at any size, and none shows as nan."""
     shown = values.replace([np.inf, -np.inf], np.nan)
     # A user's column may share its name with one of ours, and the grid needs them distinct.
     names = pd.Series(values.columns)
     shown.columns = pd.Index(names + names.groupby(names).cumcount().map(" ".__mul__))
-    numbers = dict.fromkeys(shown.select_dtypes(float).columns, st.column_config.NumberColumn(format="%.10g"))
+    numbers = dict.fromkeys(
+        shown.select_dtypes(float).columns, st.column_config.NumberColumn(format=f"%.{digits}g")
+    )
     height = _ROW_HEIGHT * (min(len(shown), most_rows) + 1) + 3
-    st.dataframe(shown, height=height, row_height=_ROW_HEIGHT, column_config=numbers, placeholder="–")
+    st.dataframe(
+        shown, height=height, row_height=_ROW_HEIGHT, width="content", column_config=numbers, placeholder="–"
+    )

@@ -1,5 +1,6 @@
 """The way from the sidebar to a run, shared by the pages that work on the visitor's data."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import streamlit as st
@@ -36,7 +37,8 @@ def prepare(session: Session, *, run: bool) -> Bench:
         with st.spinner(_("Reading the data…")):
             bench.table = session.lab.table(session.data, session.settings)
             bench.dataset = session.lab.dataset(session.data, session.settings)
-            session.drop_unfit_start()
+            session.lab.problem(session.data, session.settings)
+        session.drop_unfit_start()
         if run:
             bench.experiment = session.run(session.settings)
     except Refusal as refusal:
@@ -47,9 +49,9 @@ def prepare(session: Session, *, run: bool) -> Bench:
     return bench
 
 
-def show_notices(session: Session) -> None:
-    while session.notices:
-        text.alert(session.notices.pop(0))
+def show_notice(session: Session) -> None:
+    if session.notice:
+        text.alert(session.notice)
 
 
 def show_refusal(session: Session, bench: Bench) -> None:
@@ -61,14 +63,16 @@ def show_refusal(session: Session, bench: Bench) -> None:
             show_preview(bench.table)
 
 
-def open_experiment(session: Session, **page_state: str) -> Experiment:
-    """The whole sidebar and its run. If there is none, say why and end the page."""
-    bench = prepare(session, run=True)
+def open_bench(session: Session, page_state: Mapping[str, str], *, racing: bool = False) -> None:
+    """The whole sidebar, and its run unless racers bring their own. After a refusal, the page ends."""
+    bench = prepare(session, run=not racing)
     with st.sidebar:
-        sidebar.method_panel(session, bench.experiment)
+        if racing:
+            sidebar.shared_by_racers(session)
+        else:
+            sidebar.method_panel(session, bench.experiment)
     address.follow(session, **page_state)
-    show_notices(session)
-    if not bench.experiment:
+    show_notice(session)
+    if bench.refusal:
         show_refusal(session, bench)
         st.stop()
-    return bench.experiment

@@ -33,8 +33,10 @@ def _factors(experiment: Experiment) -> list[str]:
 
 def summary(experiment: Experiment, step: gd.Step) -> str:
     return ngettext(
-        "Step {step:,} is in epoch {epoch:,}. It sees m = {count:,} row, at the rate α = {rate}.",
-        "Step {step:,} is in epoch {epoch:,}. It sees m = {count:,} rows, at the rate α = {rate}.",
+        "Step {step:,} is in epoch {epoch:,}, counting from 0. It sees m = {count:,} row, at the rate α = "
+        "{rate}.",
+        "Step {step:,} is in epoch {epoch:,}, counting from 0. It sees m = {count:,} rows, at the rate α = "
+        "{rate}.",
         _row_count(experiment, step),
         step=step.number,
         epoch=step.epoch,

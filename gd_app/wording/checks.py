@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 
 import gd_core as gd
 from gd_app.experiment import Experiment
-from gd_app.messages import _, ngettext
+from gd_app.messages import _
 from gd_app.wording.findings import explain
 from gd_app.wording.numbers import precise, vector
 from gd_app.wording.slips import SLIPS
 
 MOST_EXPLANATIONS = 3
+_TOO_FAST = (gd.Cause.RATE_TOO_LARGE, gd.Cause.ZIG_ZAG)
 
 
 def _titles(slips: Iterable[gd.Slip]) -> list[str]:
@@ -18,9 +19,11 @@ def _titles(slips: Iterable[gd.Slip]) -> list[str]:
 
 def headline(check: gd.Check | gd.LogCheck) -> str:
     if check.verdict == gd.Verdict.EXPLAINED:
-        count = len(check.explanations[0])
-        return ngettext(
-            "Not right, and {count} slip explains it.", "Not right, and {count} slips explain it.", count
+        alone = len(check.explanations[0]) == 1
+        return (
+            _("Not right, but a slip explains it.")
+            if alone
+            else _("Not right, but two slips together explain it.")
         )
     if check.verdict == gd.Verdict.UNEXPLAINED:
         return _("Not right, and none of the usual slips explains it.")
@@ -37,8 +40,10 @@ def answer_notes(check: gd.Check, experiment: Experiment) -> Iterator[str]:
         )
     elif check.verdict != gd.Verdict.CORRECT:
         yield _("With these settings, right code overflows.")
-    if experiment.run.status == gd.Status.DIVERGED:
-        yield from (explain(finding, experiment) for finding in experiment.findings[:1])
+    if check.got_overflow:
+        yield _("Your run overflowed: its steps grew until no number could hold them.")
+    if check.got_overflow or experiment.run.status == gd.Status.DIVERGED:
+        yield from (explain(found, experiment) for found in experiment.findings if found.cause in _TOO_FAST)
     if check.verdict == gd.Verdict.UNEXPLAINED:
         yield _(
             "Make sure that the data and the settings are your exercise's, and that the intercept comes "
@@ -50,7 +55,7 @@ def answer_notes(check: gd.Check, experiment: Experiment) -> Iterator[str]:
         )
     if check.few_digits and check.verdict != gd.Verdict.UNEXPLAINED:
         yield _("So few digits cannot tell all slips apart. Print five or more.")
-    if check.converged:
+    if check.converged and not check.got_overflow:
         yield _("This run has converged, and so would most slips, to the same place.")
     if check.untried and check.verdict != gd.Verdict.CORRECT:
         yield _("This run is too long to try every slip on.")
@@ -73,7 +78,8 @@ def log_names(check: gd.LogCheck, experiment: Experiment) -> list[str]:
 
 def log_notes(check: gd.LogCheck, experiment: Experiment) -> Iterator[str]:
     yield _(
-        "Read as {names}, from epoch {first:,} to epoch {last:,}. Epoch 0 is the start.",
+        "Read as {names}, from epoch {first:,} to epoch {last:,}. Epochs count from 1 here, and 0 is the "
+        "start.",
         names=", ".join(log_names(check, experiment)),
         first=check.epochs[0],
         last=check.epochs[-1],

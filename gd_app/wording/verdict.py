@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 import gd_core as gd
 from gd_app.experiment import Experiment
 from gd_app.messages import Message, Plural, _, ngettext
@@ -44,16 +46,21 @@ def verdict(experiment: Experiment) -> str:
     return f"{outcome(run)} {equation(experiment, run.model, MOST_TERMS_IN_VERDICT)}"
 
 
-def _printed(experiment: Experiment, model: gd.Model, digits: int = 0) -> list[str]:
-    """The model's numbers. Large terms that cancel, as with timestamps, get the digits that the fit needs."""
-    problem, texts = experiment.problem, []
-    centres = [1.0, *problem.summary.means.tolist()]
-    spread = problem.summary.y_deviation or math.inf
-    for value, centre in zip([model.intercept, *model.coefficients.tolist()], centres, strict=True):
-        size = min(abs(value * centre) / spread, 1e11)
-        needed = math.ceil(math.log10(size)) + 3 if size > 100 else 0
-        texts.append(readable(value, max(needed, digits if abs(value) >= 10 else 0)))
-    return texts[-problem.size :]
+def digits_needed(experiment: Experiment, model: gd.Model) -> list[int]:
+    """For each of the model's numbers. Large terms that cancel, as with timestamps, need more than usual."""
+    problem = experiment.problem
+    with np.errstate(over="ignore", invalid="ignore"):
+        terms = np.append(model.intercept, model.coefficients * problem.summary.means)[-problem.size :]
+        sizes = np.minimum(np.abs(terms) / (problem.summary.y_deviation or math.inf), 1e11)
+    return [math.ceil(math.log10(size)) + 3 if size > 100 else 0 for size in sizes]
+
+
+def _printed(experiment: Experiment, model: gd.Model, digits_if_large: int = 0) -> list[str]:
+    values = [model.intercept, *model.coefficients.tolist()][-experiment.problem.size :]
+    return [
+        readable(value, max(digits, digits_if_large if abs(value) >= 10 else 0))
+        for value, digits in zip(values, digits_needed(experiment, model), strict=True)
+    ]
 
 
 def equation(experiment: Experiment, model: gd.Model, most_terms: int) -> str:
@@ -107,7 +114,7 @@ def result_table(experiment: Experiment, typed: gd.Model | None = None) -> Grid:
         score = problem.score(model)
         r2 = "–" if score.r2 is None else readable(score.r2)
         columns.append(
-            [*_printed(experiment, model, digits=7), readable(score.cost), readable(score.rmse), r2]
+            [*_printed(experiment, model, digits_if_large=7), readable(score.cost), readable(score.rmse), r2]
         )
     names = [*experiment.parameters, _("cost"), _("RMSE"), _("R²")]
     return [["", *models], *map(list, zip(names, *columns, strict=True))]

@@ -28,12 +28,13 @@ def words(app):
 
 
 def on_tab(app, label):
-    app.session_state["remembered tab"] = [tab.label for tab in app.tabs].index(label)
+    assert label in [tab.label for tab in app.tabs]
+    app.session_state["session"].page_values["tab"] = label.lower()
     return app.run()
 
 
 def upload(app, *files):
-    return app.file_uploader(key="uploader").set_value(list(files)).run()
+    return app.sidebar.file_uploader[0].set_value(list(files)).run()
 
 
 @pytest.mark.parametrize("sample", SAMPLES)

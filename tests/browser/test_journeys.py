@@ -56,6 +56,36 @@ def test_files_added_one_by_one_make_a_pair_and_a_new_table_replaces_it(visit):
     expect(verdict(page)).to_contain_text("b = 1.0000 + 3.0000 × a")
 
 
+def test_widgets_that_change_or_come_back_change_nothing_by_themselves(visit):
+    page = visit("?sample=houses", reduced_motion="reduce")
+    button(page, "Remove area").click()
+    expect(verdict(page)).not_to_contain_text("area")
+    type_into(page, "Epochs", "300")
+    expect(verdict(page)).to_contain_text(re.compile("after 300 steps. price = .*rooms.*age"))
+
+    upload(page, text_file("x.dat", "1\n2\n4\n"), text_file("y.dat", "3\n5\n9\n"))
+    button(page, "Swap").click()
+    expect(page.get_by_text("x: y.dat")).to_be_visible()
+    type_into(page, "Epochs", "200")
+    expect(verdict(page)).to_contain_text("after 200 steps. y = −0.5000 + 0.5000 × x")
+
+    upload(page, text_file("words.csv", "a,b\nc,d\ne,f\n"))
+    expect(page.get_by_role("alert")).to_be_visible()
+    button(page, "close icon Remove").click()
+    expect(verdict(page)).to_be_visible()
+    type_into(page, "Epochs", "100")
+    expect(verdict(page)).to_contain_text("after 100 steps. height = 0.7502")
+
+
+def test_a_cut_link_stays_explained_until_something_changes(visit):
+    page = visit("?v=1&data=eNolkEuS5TAI")
+    go_to_end(page)
+    expect(page.get_by_text("Step 59 is in")).to_be_attached()
+    expect(page.get_by_role("alert")).to_contain_text("cut short")
+    type_into(page, "Epochs", "5")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_a_diverging_run_is_explained_and_fixed(visit):
     page = visit("?sample=course-exercise&learning-rate=0.08")
     go_to_end(page)
@@ -114,6 +144,9 @@ def test_a_lesson_plays_its_answer_and_opens_at_home(visit):
     page = visit("learn?lesson=rate")
     expect(page.get_by_text("Make a prediction")).to_be_visible()
     expect(player(page)).to_have_count(0)
+    button(page, "Next lesson").click()
+    expect(page).to_have_url(re.compile("lesson=scaling"))
+    page.go_back()
     page.get_by_role("radio", name="2.05").click()
     expect(page.get_by_text("Not quite")).to_be_visible()
     go_to_end(page)

@@ -150,10 +150,10 @@ def test_the_surface_turns_during_play_and_keeps_its_camera(visit):
 def test_a_click_on_the_contours_sets_the_start(visit):
     page = visit(COURSE)
     wait_for_views(page)
-    page.mouse.click(*plotly_pixel(page, "contours", -2, 0.5))
+    page.mouse.click(*plotly_pixel(page, "contours", 0.5, 0.3))
     expect(page).to_have_url(re.compile("start="))
     start = re.search(r"start=(-?[\d.]+)%2C(-?[\d.]+)", page.url).groups()
-    assert [*map(float, start)] == pytest.approx([-2, 0.5], abs=0.03)
+    assert [*map(float, start)] == pytest.approx([0.5, 0.3], abs=0.01)
 
 
 def test_points_can_be_added_dragged_and_deleted(visit):

@@ -1,10 +1,13 @@
 """Data: how the file was read, what was left aside, and the controls to read it another way."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from gd_app.experiment import Experiment
 from gd_app.messages import Message, _
 from gd_app.reading import Table, sheet_names
+from gd_app.reading.sheets import is_workbook
 from gd_app.samples import SAMPLES
 from gd_app.ui import text
 from gd_app.ui.session import Session
@@ -28,6 +31,7 @@ _CHOICES: dict[str, dict[str, object]] = {
     "encoding": {},
     "dates": {"day-first": Message("Day first"), "month-first": Message("Month first")},
 }
+_TEXT_ONLY = ("separator", "encoding")
 
 
 def reading_controls(session: Session) -> None:
@@ -35,7 +39,11 @@ def reading_controls(session: Session) -> None:
     if isinstance(files, Table) or not files:
         return
     sheets = session.lab.keep("sheets", files, lambda: [name for file in files for name in sheet_names(file)])
-    choices = ({"sheet": {name: name for name in sheets}} if sheets else {}) | _CHOICES
+    text_files = not all(map(is_workbook, files))
+    choices: dict[str, Mapping[str, object]] = (
+        {"sheet": dict(zip(sheets, sheets, strict=True))} if sheets else {}
+    )
+    choices |= {name: options for name, options in _CHOICES.items() if text_files or name not in _TEXT_ONLY}
     text.heading(_("Read it another way"))
     form = Form(session.settings, session.change)
     with st.container(horizontal=True):
@@ -45,7 +53,7 @@ def reading_controls(session: Session) -> None:
 
 def show_preview(table: Table) -> None:
     text.heading(_("As it was read"))
-    text.frame(table.preview(PREVIEW_ROWS).rename_axis(_("line")), most_rows=7)
+    text.frame(table.preview(PREVIEW_ROWS).rename_axis(_("line")), most_rows=7, digits=15)
     if table.rows > PREVIEW_ROWS:
         text.aside(_("The first {count:,} rows.", count=PREVIEW_ROWS))
 

@@ -40,15 +40,20 @@ def show(experiment: Experiment) -> None:
         _normal_equation(experiment)
 
 
-def _typed_text(label: str, name: str, placeholder: str, *, lines: bool = False) -> str:
-    value, remember = remembered(name, "")
+def _typed_text(
+    experiment: Experiment, label: str, name: str, placeholder: str, *, lines: bool = False
+) -> str:
+    """What was typed belongs to these columns, and does not follow the visitor to other data."""
+    value, remember = remembered(f"{name} for {experiment.terms}", "")
     (st.text_area if lines else st.text_input)(label, placeholder=placeholder, **bound(name, value, remember))
     return str(value)
 
 
 def _typed_model(experiment: Experiment) -> gd.Model | None:
     size = experiment.problem.size
-    typed = _typed_text(str(_TYPED_COEFFICIENTS), "coefficients", ", ".join(experiment.parameters[:8]))
+    typed = _typed_text(
+        experiment, str(_TYPED_COEFFICIENTS), "coefficients", ", ".join(experiment.parameters[:8])
+    )
     try:
         values = parsing.numbers(typed, _TYPED_COEFFICIENTS)
         if len(values) not in (0, size):
@@ -62,15 +67,20 @@ def _typed_model(experiment: Experiment) -> gd.Model | None:
     return gd.Model(intercept, coefficients, experiment.settings.degree)
 
 
+def _examples(experiment: Experiment) -> str:
+    first = experiment.table.preview()[experiment.dataset.columns[0]].dropna().unique()[:2]
+    return ", ".join(f"{value:.10g}" if isinstance(value, float) else str(value) for value in first)
+
+
 def _predict_typed(experiment: Experiment, model: gd.Model) -> None:
     dataset = experiment.dataset
     if len(dataset.columns) == 1:
-        typed = _typed_text(_("Predict at these x values"), "x_values", "3.5, 7")
+        typed = _typed_text(experiment, _("Predict at these x values"), "x_values", _examples(experiment))
         spaced = dataset.columns == dataset.features and not re.search("[^\\d\\s,;.eE+-]|\\d-", typed)
         rows = [[value] for value in re.split(r"[,;，\s]" if spaced else "[,;，]", typed) if value.strip()]
     else:
         label = _("Predict at these x values, one row a line")
-        typed = _typed_text(label, "x_rows", ", ".join(dataset.columns), lines=True)
+        typed = _typed_text(experiment, label, "x_rows", ", ".join(dataset.columns), lines=True)
         rows = [re.split("[,;，\t]", line) for line in typed.splitlines() if line.strip()]
     rows = [[value.strip() for value in row] for row in rows[:MOST_TYPED_ROWS]]
     if not rows:
