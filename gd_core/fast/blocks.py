@@ -5,6 +5,8 @@ times one number: the rule's response, that many steps on, to a gradient of 1. S
 solve a small triangular system, and all the blocks' systems are solved side by side.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..arrays import Floats, Ints
@@ -12,6 +14,7 @@ from ..batches import Stretch
 from ..options import Update
 from ..plan import Plan
 from ..problem import LeastSquares
+from ..rules import Rule
 from .chain import as_columns, followed, in_pieces
 
 _LARGEST_MAP = 32  # with a larger state, multiplying maps costs more than a loop over the blocks
@@ -39,11 +42,18 @@ def descend_in_blocks(
     design = rows[:, :, :-1].transpose(1, 0, 2)
 
     # An error moves the state along its row. Sequential updates shrink the error from entry to entry.
-    along = design.transpose(0, 2, 1).copy()
+    along = rows
     if plan.update is Update.SEQUENTIAL:
-        own_step = np.diagonal(pushed[:, 1:, 0], axis1=1, axis2=2)[:, None]
-        along[:, 1:] *= np.cumprod(1 + own_step * along[:, :-1] ** 2, axis=1)
+        own_step = np.diagonal(pushed[:, 1:, 0], axis1=1, axis2=2).T[:, :, None]
+        along = rows.copy()
+        along[:, :, 1:-1] *= np.cumprod(1 + own_step * rows[:, :, :-2] ** 2, axis=2)
     pushed = np.repeat(pushed, height, axis=-1)
+    # Scaling whole rows, targets and all, is one pass through memory.
+    pushes = [(along * push.T[:, :, None])[:, :, :-1] for push in pushed[:, -1].swapaxes(0, 1)]
+    to_state = (pushes[0] if slots == 1 else np.concatenate(pushes, axis=2)).transpose(1, 2, 0)
+    along = along[:, :, :-1].transpose(1, 2, 0)
+    block, taken = np.divmod(wanted - 1, length)
+    along_wanted = along[block, None]  # a copy, since `rows` is about to be overwritten
 
     # to_errors @ [*state, 1] is a block's errors: first as if no step had a gradient, then step by step.
     if slots > 1:
@@ -52,8 +62,6 @@ def descend_in_blocks(
             [*(rows[:, :, :-1] * share[:, :, None] for share in drift), rows[:, :, -1:]], axis=2
         )
     to_errors = rows.transpose(1, 0, 2)
-    to_state = np.repeat(pushed[:, -1, :, None], problem.size, axis=2) * along[:, None]
-    to_state = to_state.reshape(len(along), -1, length * height)
     if length > 1:
         # With no memory, a step's push is the same on every later step as on the block's end.
         coupling = (
@@ -66,29 +74,37 @@ def descend_in_blocks(
     starts = _block_starts(as_columns(state), carried[:, -1], to_errors, to_state)
     errors = to_errors @ starts
 
-    block, taken = np.divmod(wanted - 1, length)
     kind = block if len(carried) > 1 else 0
     before = starts[block, :-1].reshape(len(wanted), slots, -1)
-    moves = (pushed[kind, taken + 1, :, None] * along[block, None]) @ errors[block, None]
+    moves = (pushed[kind, taken + 1, :, None] * along_wanted) @ errors[block, None]
     states = carried[kind, taken + 1] @ before + moves.reshape(before.shape)
     return states.reshape(len(wanted), *state.shape), errors.reshape(-1, height, *state.shape[2:])[:steps]
 
 
 def _responses(plan: Plan, stretch: Stretch, length: int) -> tuple[Floats, Floats]:
+    """For each block. Where all blocks are alike, one stands for them all."""
+    rates, weights = stretch.rates, stretch.weights
+    if rates[0] == rates[-1] and weights.min() == weights.max():
+        return _steady_responses(plan.rule, rates[0], weights[0], length)
+    return _rule_responses(plan.rule, in_pieces(rates, length), in_pieces(weights, length))
+
+
+@lru_cache(maxsize=16)
+def _steady_responses(rule: Rule, rate: float, weight: float, length: int) -> tuple[Floats, Floats]:
+    return _rule_responses(rule, np.full((1, length), rate), np.full((1, length), weight))
+
+
+def _rule_responses(rule: Rule, rates: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Run the rule on one entry of θ, to see how its state after 0, 1, … steps of a block depends on
-    the state before the block, and on each step's row × error. Both are [blocks, steps + 1, slots, cause];
-    where all blocks are alike, one stands for them all.
+    the state before the block, and on each step's row × error. Both are [blocks, steps + 1, slots, cause].
     """
-    rates, weights = in_pieces(stretch.rates, length), in_pieces(stretch.weights, length)
-    if stretch.rates[0] == stretch.rates[-1] and stretch.weights.min() == stretch.weights.max():
-        rates, weights = rates[:1], weights[:1]
-    slots = 1 + len(plan.rule.memory)
+    slots, length = 1 + len(rule.memory), rates.shape[1]
     causes = np.eye(slots + length)
     states = np.empty((length + 1, slots, len(rates), slots + length))
     states[0] = causes[:slots, None]
     for step in range(length):
         gradient = weights[:, step, None] * causes[slots + step]
-        states[step + 1] = plan.rule.update(tuple(states[step]), gradient, rates[:, step, None], None)
+        states[step + 1] = rule.update(tuple(states[step]), gradient, rates[:, step, None], None)
     by_block = states.transpose(2, 0, 1, 3)
     return by_block[..., :slots], by_block[..., slots:]
 
