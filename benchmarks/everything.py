@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -102,6 +103,12 @@ def through_python(path: Path, features: int) -> Times:
     return {name: seconds(task) for name, task in tasks.items()}
 
 
+def better_of_two(measure: Callable[[], Times]) -> Times:
+    """A virtual machine can take seconds over memory that it has not touched before."""
+    first, second = measure(), measure()
+    return {task: min(first[task], second[task]) for task in first}
+
+
 def main(interfaces: list[str]) -> None:
     with TemporaryDirectory() as folder, serving() as server, sync_playwright() as playwright:
         browser = launch(playwright)
@@ -114,7 +121,7 @@ def main(interfaces: list[str]) -> None:
         Tab(browser, server.url).page.context.close()
         tables = [(write_table(Path(folder), rows, features), features) for rows, features in SIZES]
         for name in interfaces or ways:
-            columns = [ways[name](*table) for table in tables]
+            columns = [better_of_two(partial(ways[name], *table)) for table in tables]
             rows = ([task, *(duration(times[task]) for times in columns)] for task in columns[0])
             print_table([name, *(f"{rows:,} × {features}" for rows, features in SIZES)], rows)
 

@@ -60,7 +60,11 @@ class Tab:
         return self.settle()
 
     def pick(self, label: str, option: str) -> float:
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        # Scrolling closes an open list, so finish with that first.
+        box.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(600)
+        box.click()
         return self.click("option", option)
 
     def upload(self, path: Path) -> float:

@@ -106,7 +106,7 @@ def measure(path: Path, names: list[str], rows: int) -> Iterator[list[str]]:
         theirs = Process(
             sys.executable, "-c", BASELINE.format(options=form.options, numbers=form.numbers), str(path)
         )
-        our_time, their_time = best_times(ours, theirs)
+        our_time, their_time = best_times(ours, theirs, rounds=5)
         yield [
             name,
             f"{duration(our_time)}, {ours.megabytes:.0f} MB",

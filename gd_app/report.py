@@ -101,9 +101,5 @@ def receipt_report(experiment: Experiment) -> Iterator[str]:
         )
     yield ""
     preview = experiment.table.preview(3)
-    yield from text_table(
-        [
-            list(preview.columns),
-            *(["–" if cell != cell else spell(cell) for cell in row] for row in preview.to_numpy()),
-        ]
-    )
+    rows = zip(*preview.values(), strict=True)
+    yield from text_table([list(preview), *([spell(cell) or "–" for cell in row] for row in rows)])

@@ -71,7 +71,7 @@ def surface_view(tracks: list[Track], paths: list[Array], landscape: Landscape) 
             "colorscale": _SHADES,
             "showscale": False,
             "opacity": 0.88,
-            "lighting": {"ambient": 0.9, "diffuse": 0.25, "specular": 0.03},
+            "lighting": {"ambient": 1, "diffuse": 0.06, "specular": 0.02},
             "contours": {"x": {"highlight": False}, "y": {"highlight": False}, "z": level_lines},
             "hovertemplate": tooltip,
         },

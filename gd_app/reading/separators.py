@@ -78,7 +78,10 @@ def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
 
 def _without_end_comments(data: bytes) -> bytes:
     """Less the "# remark" that numpy allows after a row of numbers."""
-    return _END_COMMENT.sub(rb"\1", data) if b" # " in data or b"\t# " in data else data
+    # Looking for one byte is far quicker than for three, so look for those only up to the last "#".
+    end = data.rfind(b"#") + 2
+    commented = any(data.find(mark, 0, end) >= 0 for mark in (b" # ", b"\t# "))
+    return _END_COMMENT.sub(rb"\1", data) if commented else data
 
 
 def _without_line_quotes(data: bytes) -> bytes:

@@ -135,7 +135,7 @@ def _with_one_byte_delimiter(data: bytes, separator: str) -> tuple[bytes, str]:
     if separator == "fullwidth-comma":
         # People who type one kind of comma slip into the other.
         data, delimiter = data.replace(delimiter.encode(), b","), ","
-    if b'"' in data and b' "' in data:
+    if data.find(b' "', 0, data.rfind(b'"') + 1) >= 0:
         # Arrow takes a quotation mark as one only straight after the delimiter.
         data = re.sub(re.escape(delimiter).encode() + rb' +"', delimiter.encode() + b'"', data)
     return data, delimiter

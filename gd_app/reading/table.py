@@ -12,8 +12,6 @@ from gd_app.reading.arrays import Indices, Mask, cells_of
 from gd_app.reading.columns import Column, Kind, text_column
 from gd_app.reading.dates import format_date
 
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,21 +34,18 @@ class Table:
     def rows(self) -> int:
         return len(self.lines)
 
-    def preview(self, rows: int = 10) -> "pd.DataFrame":
-        """The first rows as they were understood, by line number. A cell that cannot be used is missing."""
-        import pandas as pd  # Slow to import, and needed only here.
-
-        shown = {column.name: _shown(column, rows) for column in self.columns}
-        return pd.DataFrame(shown, index=self.lines[:rows])
+    def preview(self, rows: int = 10) -> dict[str, list[Any]]:
+        """Each column's first values as they were understood. A cell that cannot be used is None."""
+        return {column.name: _shown(column, rows) for column in self.columns}
 
 
-def _shown(column: Column, rows: int) -> Any:
-    values = column.values[:rows]
-    if column.kind is Kind.NUMBER:
-        return values
-    if column.levels is None:
-        return [None if np.isnan(value) else format_date(value) for value in values]
-    return [None if np.isnan(value) else column.levels[int(value)].as_py() for value in values]
+def _shown(column: Column, rows: int) -> list[Any]:
+    def understood(value: float) -> object:
+        if column.kind is Kind.NUMBER:
+            return value
+        return format_date(value) if column.levels is None else column.levels[int(value)].as_py()
+
+    return [None if np.isnan(value) else understood(value) for value in column.values[:rows].tolist()]
 
 
 def table_from_columns(columns: Mapping[str, ArrayLike]) -> Table:

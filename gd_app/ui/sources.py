@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gd_app import limits
 from gd_app.messages import Message, Refusal, _
@@ -72,7 +73,9 @@ def _uploaded(session: Session, files: tuple[Source, ...]) -> None:
 
 def _take_uploads(session: Session, key: str) -> None:
     """New files replace the old, unless one completes a pair that is being added one by one."""
-    files = [Source(upload.name, upload.getvalue()) for upload in st.session_state[key]]
+    # A browser that is a rerun behind still lists files that were taken and deleted.
+    uploads = [upload for upload in st.session_state[key] if isinstance(upload, UploadedFile)]
+    files = [Source(upload.name, upload.getvalue()) for upload in uploads]
     if not files:
         return
     count, set_count = remembered("uploads", 0)

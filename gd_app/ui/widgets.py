@@ -31,8 +31,12 @@ def bound(name: str, value: object, on_change: Listener, options: object = None)
         st.session_state[key] = value
 
     def changed() -> None:
+        nonlocal value
+        # Streamlit also calls this when a browser that is a rerun behind repeats a removed widget's value.
+        if st.session_state[key] == value:
+            return
         try:
-            on_change(st.session_state[key])
+            on_change(value := st.session_state[key])
         except Refusal as refusal:
             session.notice = refusal
 

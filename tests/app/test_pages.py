@@ -3,6 +3,7 @@
 import html
 import re
 
+import plotly.data
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -71,7 +72,7 @@ def test_typed_coefficients_predict_each_row():
 def test_a_text_column_can_be_picked_and_predicted_from():
     app = on_tab(opened(sample="tips"), "Result")
     app.multiselect(key="features").set_value(["smoker"]).run()
-    tips = SAMPLES["tips"].load().preview(1000)
+    tips = plotly.data.tips()
     shown = words(app.text_input(key="x_values").input("Yes").run())
     assert f"Yes {tips[tips.smoker == 'Yes'].tip.mean():.4f}" in shown
 

@@ -116,9 +116,8 @@ def test_a_level_named_like_a_summary_is_data(load):
 
 def test_the_preview_shows_what_was_understood(load):
     preview = load(PEOPLE).table.preview(4)
-    assert preview.index.tolist() == [2, 3, 4, 5]
-    assert preview.loc[2].tolist() == [1, "2024-01-05", "yes", 2, 30, 10.5]
-    assert preview.isna().sum().tolist() == [0, 0, 1, 0, 1, 0]
+    assert [values[0] for values in preview.values()] == [1, "2024-01-05", "yes", 2, 30, 10.5]
+    assert [values.count(None) for values in preview.values()] == [0, 0, 1, 0, 1, 0]
 
 
 def test_columns_given_as_arrays_are_taken_as_they_are():

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import pandas as pd
 import streamlit as st
 
 from gd_app.experiment import Experiment
@@ -53,7 +54,11 @@ def reading_controls(session: Session) -> None:
 
 def show_preview(table: Table) -> None:
     text.heading(_("As it was read"))
-    text.frame(table.preview(PREVIEW_ROWS).rename_axis(_("line")), most_rows=7, digits=15)
+    text.frame(
+        pd.DataFrame(table.preview(PREVIEW_ROWS), pd.Index(table.lines[:PREVIEW_ROWS], name=_("line"))),
+        most_rows=7,
+        digits=15,
+    )
     if table.rows > PREVIEW_ROWS:
         text.aside(_("The first {count:,} rows.", count=PREVIEW_ROWS))
 

@@ -68,8 +68,9 @@ def _typed_model(experiment: Experiment) -> gd.Model | None:
 
 
 def _examples(experiment: Experiment) -> str:
-    first = experiment.table.preview()[experiment.dataset.columns[0]].dropna().unique()[:2]
-    return ", ".join(f"{value:.10g}" if isinstance(value, float) else str(value) for value in first)
+    values = experiment.table.preview()[experiment.dataset.columns[0]]
+    first = [value for value in dict.fromkeys(values) if value is not None][:2]
+    return ", ".join(f"{value:.10g}" if isinstance(value, float) else value for value in first)
 
 
 def _predict_typed(experiment: Experiment, model: gd.Model) -> None:
