@@ -37,6 +37,7 @@ def through_the_page(browser: Browser, url: str, path: Path, features: int) -> T
     times["step arithmetic (SGD)"] = tab.type("Step", "45", role="spinbutton")
     tab.click("radio", "Batch")
     tab.page.get_by_text("More settings").click()
+    tab.page.wait_for_timeout(800)
     for rule in ("Momentum", "Adam", "Newton"):
         times[rule] = tab.pick("Rule", rule)
     tab.pick("Rule", "Plain")

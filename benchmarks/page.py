@@ -28,7 +28,7 @@ _SETTLED = """() => watch.changed > watch.began && performance.now() > watch.cha
 class Tab:
     def __init__(self, browser: Browser, url: str) -> None:
         self.page = browser.new_context(viewport={"width": 1440, "height": 900}).new_page()
-        self.page.set_default_timeout(120_000)
+        self.page.set_default_timeout(60_000)
         self.page.add_init_script(_STOPWATCH)
         self.traffic = 0
         """Bytes sent and received over the app's connection."""
@@ -62,8 +62,9 @@ class Tab:
     def pick(self, label: str, option: str) -> float:
         box = self.page.get_by_role("combobox", name=label).first
         # Scrolling closes an open list, so finish with that first.
-        box.scroll_into_view_if_needed()
-        self.page.wait_for_timeout(600)
+        box.hover()
+        box.evaluate("(box) => box.scrollIntoView({block: 'center'})")
+        self.page.wait_for_timeout(400)
         box.click()
         return self.click("option", option)
 
