@@ -66,7 +66,7 @@ class Visitor:
         ):
             self.verdict = found[1]
         if identity := getattr(element, "id", ""):
-            self.widget_ids[identity.rpartition("-")[2]] = identity
+            self.widget_ids[identity.split("-")[2]] = identity
 
     def type(self, **texts: str) -> None:
         for key, text in texts.items():

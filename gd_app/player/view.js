@@ -159,6 +159,7 @@ export class View {
   async plotFigure({ data, layout }) {
     if (this.solid) {
       const { scene } = layout;
+      this.noteCamera();
       scene.camera = turnedCamera ?? scene.camera;
       // Plotly fits a scene to the height alone and its labels to nothing, so small views need a smaller box.
       const shrink = Math.min(1, layout.width / layout.height / SCENE_SHAPE, layout.height / SCENE_HEIGHT);
@@ -176,6 +177,11 @@ export class View {
     if (!first) return;
     this.plot.on("plotly_relayouting", () => this.moved());
     this.plot.on("plotly_relayout", () => this.moved());
+  }
+
+  /** The camera glides on after a drag ends, so read it again when it is needed. */
+  noteCamera() {
+    if (turnedCamera) turnedCamera = solidScene(this.plot)?.camera() ?? turnedCamera;
   }
 
   /** The user has zoomed or turned the figure. */
@@ -207,6 +213,7 @@ export class View {
 
   destroy() {
     const context = solidScene(this.plot)?.context;
+    this.noteCamera();
     this.ready = false;
     this.plotly.purge(this.plot);
     releaseContext(context);

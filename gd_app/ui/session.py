@@ -30,8 +30,8 @@ class Session:
     opened_with: dict[str, str] = field(default_factory=dict)
     """The query of the address that was last opened, for its page to take what is its own."""
     reruns: int = 0
-    widgets_shown: dict[str, tuple[int, object]] = field(default_factory=dict)
-    """When each widget was last on the page, and with which options."""
+    widgets: dict[str, Any] = field(default_factory=dict)
+    """See `widgets.bound`."""
     lab: Lab = field(default_factory=Lab)
 
     @property

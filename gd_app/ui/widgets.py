@@ -19,24 +19,44 @@ from gd_app.ui.session import current
 Listener = Callable[[Any], None]
 
 
+@dataclass
+class _Shown:
+    """What the browser was last told about one widget, or has said since."""
+
+    value: object
+    options: object = None
+    rerun: int = -1
+    edition: int = 0
+    edited: bool = False
+
+
 def bound(name: str, value: object, on_change: Listener, options: object = None) -> dict[str, Any]:
-    """The keyword arguments that make a widget show `value`, and report a new one."""
-    key = name if language.get() == "en" else f"{name}-{language.get()}"
-    session, now = current(), current().reruns
-    # The browser forgets a widget that was away for a rerun, and knows a choice only by its label. Either way
-    # it would send back another value, unless told this one again. Telling it always would disturb typing.
-    undisturbed = session.widgets_shown.get(key) == (now - 1, options)
-    session.widgets_shown[key] = now, options
-    if not undisturbed or key not in st.session_state or st.session_state[key] != value:
+    """The keyword arguments that make a widget show `value`, and report a new one.
+
+    The browser sends every widget's value with each rerun, and Streamlit takes any difference for an edit.
+    But a browser can be a rerun behind, forgets a widget that was away, and knows a choice only by its label.
+    """
+    session = current()
+    name += "" if language.get() == "en" else f"-{language.get()}"
+    last = session.widgets.get(name) or _Shown(value)
+    # A value set from elsewhere gets a new widget, so that a late echo of the old one cannot undo it.
+    edition = last.edition + (value != last.value and not last.edited)
+    shown = session.widgets[name] = _Shown(value, options, session.reruns, edition)
+    key = f"{name}--{edition}" if edition else name
+    # Told its value on every rerun, a field would lose what is being typed in it.
+    if (last.value, last.options, last.rerun + 1) != (
+        value,
+        options,
+        shown.rerun,
+    ) or key not in st.session_state:
         st.session_state[key] = value
 
     def changed() -> None:
-        nonlocal value
-        # Streamlit also calls this when a browser that is a rerun behind repeats a removed widget's value.
-        if st.session_state[key] == value:
+        if (new := st.session_state.get(key, shown.value)) == shown.value:
             return
+        shown.value, shown.edited = new, True
         try:
-            on_change(value := st.session_state[key])
+            on_change(new)
         except Refusal as refusal:
             session.notice = refusal
 

@@ -71,7 +71,7 @@ def test_widgets_that_change_or_come_back_change_nothing_by_themselves(visit):
 
     upload(page, text_file("words.csv", "a,b\nc,d\ne,f\n"))
     expect(page.get_by_role("alert")).to_be_visible()
-    button(page, "close icon Remove").click()
+    page.get_by_test_id("stButton").get_by_text("Remove").click()
     expect(verdict(page)).to_be_visible()
     type_into(page, "Epochs", "100")
     expect(verdict(page)).to_contain_text("after 100 steps. height = 0.7502")
