@@ -4,7 +4,7 @@ import { Player } from "./player.js";
 import { Stage } from "./stage.js";
 import { unpack } from "./unpack.js";
 
-/** @typedef {{shown?: Player | Stage, tell: Reporter, packed: PackedScene, signature: string, gone: boolean}} Mount */
+/** @typedef {{shown?: Player | Stage, tell: Reporter, packed: PackedScene, signature: string}} Mount */
 /** @type {WeakMap<HTMLElement, Mount>} */
 const mounts = new WeakMap();
 /** @type {Promise<Untyped> | undefined} */
@@ -38,11 +38,11 @@ export function mountPlayer({ parentElement, data, setTriggerValue }) {
   /** @type {Reporter} */
   const tell = (event, value) => data.events.includes(event) && setTriggerValue(event, value);
   const latest = { tell, packed: data.scene };
-  const mount = mounts.get(parentElement) ?? { ...latest, signature: "", gone: false };
+  const mount = mounts.get(parentElement) ?? { ...latest, signature: "" };
   mounts.set(parentElement, Object.assign(mount, latest));
   plotlyLoading ??= loadPlotly(data.plotly);
   plotlyLoading.then((plotly) => {
-    if (mount.gone) return;
+    if (!mounts.has(parentElement)) return;
     mount.shown ??= new (mount.packed.timeline ? Player : Stage)(
       parentElement.appendChild(element("div")),
       plotly,
@@ -54,10 +54,10 @@ export function mountPlayer({ parentElement, data, setTriggerValue }) {
     if (signature !== mount.signature) mount.shown.show(unpack(mount.packed));
     mount.signature = signature;
   });
-  return () => {
-    mount.gone = true;
-    mount.shown?.destroy();
-    mount.shown?.root.remove();
-    mounts.delete(parentElement);
-  };
+  // Streamlit also cleans up after a call that newer data has overtaken, while the player is still wanted.
+  return () =>
+    setTimeout(() => {
+      if (parentElement.isConnected || !mounts.delete(parentElement)) return;
+      mount.shown?.destroy();
+    });
 }

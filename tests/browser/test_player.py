@@ -180,6 +180,16 @@ def test_points_can_be_added_dragged_and_deleted(visit):
         expect_fit(shown)
 
 
+def test_leaving_the_page_releases_the_webgl_context(visit):
+    page = visit()
+    wait_for_views(page)
+    plot = view(page, "surface").locator(".gd-plot")
+    plot.evaluate("(plot) => { window.gl = plot._fullLayout.scene._scene.glplot.gl }")
+    assert not page.evaluate("gl.isContextLost()")
+    page.get_by_role("link", name="Check").click()
+    page.wait_for_function("gl.isContextLost()")
+
+
 def test_without_webgl_the_other_views_still_play(visit, playwright):
     with driving.launch(playwright, ["--disable-3d-apis"]) as browser:
         page = visit(using=browser)
