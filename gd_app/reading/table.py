@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,6 @@ from gd_app.messages import Message, Refusal
 from gd_app.reading.arrays import Indices, Mask, cells_of
 from gd_app.reading.columns import Column, Kind, text_column
 from gd_app.reading.dates import format_date
-
 
 
 @dataclass(frozen=True, eq=False)
