@@ -36,6 +36,7 @@ def choose_columns(session: Session, table: Table, dataset: Dataset | None) -> N
         str(SETTINGS["features"].label),
         offered,
         placeholder=_("Pick columns"),
+        select_all=False,
         **bound("features", features, set_features, offered),
     )
     numeric = {column.name: column.name for column in table.columns if column.kind != Kind.TEXT}

@@ -177,6 +177,13 @@ def test_a_link_with_data_opens_in_a_fresh_browser_on_another_server(visit, serv
         expect(verdict(fresh)).to_contain_text("after 9 steps. 得分")
 
 
+def test_a_table_offers_no_raw_csv_of_column_names(visit):
+    page = visit(reduced_motion="reduce")
+    page.get_by_role("tab", name="Data").click()
+    expect(button(page, "Fullscreen")).to_be_attached()
+    expect(button(page, "Download as CSV")).to_have_count(0)
+
+
 def test_a_downloaded_page_plays_offline_in_chinese(visit, tmp_path):
     page = visit("?sample=five-points&lang=zh")
     page.get_by_role("tab", name="分享").click()
