@@ -173,14 +173,13 @@ class Run:
             gradients[index] = weight * (design @ thetas[index] - problem.y[rows]) @ design
         return gradients
 
-    def batch_rows(self, step: int, most: int | None = None) -> Ints:
-        """The rows that a step saw, or the first `most` of them. Step 0 saw none."""
-        return self.batches_rows([step], most)[0]
+    def batch_rows(self, step: int) -> Ints:
+        """The rows that a step saw. Step 0 saw none."""
+        return self.batches_rows([step])[0]
 
-    def batches_rows(self, steps: Sequence[int] | Ints, most: int | None = None) -> list[Ints]:
+    def batches_rows(self, steps: Sequence[int] | Ints) -> list[Ints]:
         """`batch_rows` for many steps. Steps in increasing order share their epoch's shuffle."""
         size, batches = self.plan.batch_size, []
-        shown = size if most is None else min(most, size)
         ordered, order = None, np.arange(0)
         for step in map(int, steps):
             if not 0 <= step <= self.last_step:
@@ -188,5 +187,5 @@ class Run:
             epoch, batch = divmod(step - 1, self.steps_per_epoch)
             if step and (ordered is None or (epoch != ordered and self.plan.shuffles(self.problem.rows))):
                 ordered, order = epoch, epoch_order(self.plan, self.problem.rows, epoch)
-            batches.append(order[batch * size :][: shown if step else 0].copy())
+            batches.append(order[batch * size :][: size if step else 0].copy())
         return batches

@@ -8,15 +8,13 @@ meaning. `files` runs those steps. `selection` then picks the target and the fea
 from gd_app.reading.columns import Column, Kind
 from gd_app.reading.dataset import Dataset
 from gd_app.reading.files import read_table
-from gd_app.reading.options import DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, Source
+from gd_app.reading.options import SEPARATORS, ReadOptions, Source
 from gd_app.reading.ordering import order_pair
 from gd_app.reading.selection import select
 from gd_app.reading.sheets import sheet_names
 from gd_app.reading.table import Table, table_from_columns
 
 __all__ = [
-    "DATE_ORDERS",
-    "DECIMALS",
     "SEPARATORS",
     "Column",
     "Dataset",

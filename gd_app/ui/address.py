@@ -49,13 +49,13 @@ def open_address(session: Session) -> None:
     session.stated = {name for name in METHOD if public_name(name) in parameters}
 
 
-def run_query(session: Session) -> dict[str, str]:
+def _run_query(session: Session) -> dict[str, str]:
     if session.source in SAMPLES:
         return links.query(session.settings, session.source)
     return links.query(session.settings, blob=session.link_blob if session.source == "link" else "")
 
 
 def follow(session: Session, **page_state: str) -> None:
-    wanted = ({"lang": session.language} if session.language else {}) | page_state | run_query(session)
+    wanted = ({"lang": session.language} if session.language else {}) | page_state | _run_query(session)
     if st.query_params.to_dict() != wanted:
         st.query_params.from_dict(wanted)

@@ -1,9 +1,8 @@
 """The home page's player, and what its clicks do."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import streamlit as st
@@ -16,7 +15,7 @@ from gd_app.reading import table_from_columns
 from gd_app.samples import SAMPLES
 from gd_app.ui.player import play
 from gd_app.ui.session import Session
-from gd_app.ui.widgets import choose, remembered
+from gd_app.ui.widgets import Listener, choose, remembered
 
 
 @dataclass
@@ -33,13 +32,14 @@ class Focus:
 
 
 def focus_on(experiment: Experiment) -> Focus:
-    focus: Focus | None = st.session_state.get("focus")
-    if focus is None or focus.run != scene_id([experiment]):
-        focus = st.session_state.focus = Focus(scene_id([experiment]))
-    return focus
+    run = scene_id([experiment])
+    focus, remember = remembered("focus", None)
+    if focus is None or focus.run != run:
+        remember(focus := Focus(run))
+    return cast(Focus, focus)
 
 
-def _pair(experiment: Experiment) -> tuple[tuple[int, ...], Callable[[Any], None]]:
+def _pair(experiment: Experiment) -> tuple[tuple[int, ...], Listener]:
     return remembered(f"pair {experiment.symbols} {experiment.terms}", default_pair(experiment))
 
 

@@ -75,10 +75,10 @@ def test_a_long_run_keeps_few_frames_and_replays_any_step(rule, order):
     assert_allclose(run.history.costs, np.array(naive.costs)[2 * run.history.epochs + 2], rtol=1e-9)
     for number in np.setdiff1d(np.arange(5000), run.steps)[::700]:
         assert_allclose(run.step(number).after, naive.thetas[number], rtol=1e-9)
-    shown = run.batches_rows(run.steps, most=3)
+    shown = run.batches_rows(run.steps)
     assert [rows.tolist() for rows in shown] == [
         [],
-        *(naive.batches[n - 1][:3].tolist() for n in run.steps[1:]),
+        *(naive.batches[n - 1].tolist() for n in run.steps[1:]),
     ]
 
 
