@@ -53,9 +53,10 @@ class Landscape:
     def equal_scales(self) -> bool:
         return bool(self.half.max() <= MOST_UNEQUAL * self.half.min())
 
-    def holds(self, thetas: Array) -> np.ndarray:
-        points = thetas[:, self.pair]
-        return np.asarray(((self.low <= points) & (points <= self.high)).all(axis=1))
+    def holds(self, thetas: Array, margin: float = 0) -> np.ndarray:
+        """Which points are in the frame, or within `margin` half-frames of it."""
+        points, extra = thetas[:, self.pair], margin * self.half
+        return np.asarray(((self.low - extra <= points) & (points <= self.high + extra)).all(axis=1))
 
     def heights(self, points: Array) -> Array:
         """The cost at these values of the parameters on show."""

@@ -144,8 +144,8 @@ def _worth_framing(track: Track, thetas: Array, lead: Experiment) -> Array:
 
 
 def _frames_in_sight(thetas: Array, landscape: Landscape) -> int:
-    """A path ends with its first point outside the frame. Drawn on, it would scribble over everything."""
-    return min(len(thetas), 1 + int(np.logical_and.accumulate(landscape.holds(thetas)).sum()))
+    """A path ends with its first point well outside the frame. Drawn on, it would scribble over all."""
+    return min(len(thetas), 1 + int(np.logical_and.accumulate(landscape.holds(thetas, margin=1)).sum()))
 
 
 def _ending(track: Track, frames_in_sight: int) -> Json | None:

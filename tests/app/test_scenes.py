@@ -68,6 +68,15 @@ def test_the_course_preset_has_its_own_window_and_plays_for_twelve_seconds():
     assert seconds[1] > 100 * (seconds[-1] - seconds[-2])
 
 
+def test_a_diverging_path_leaves_the_contours():
+    experiment = Lab().run(
+        SAMPLES["age-height"].load(), Settings(scale="none", learning_rate=0.073, epochs=1500)
+    )
+    contours = unpacked(run_scene(experiment))["views"]["contours"]
+    low, high = contours["figure"]["layout"]["yaxis"]["range"]
+    assert not low <= contours["marks"][0]["y"][-1] <= high
+
+
 def test_racers_in_different_spaces_end_on_the_same_minimum():
     table = SAMPLES["houses"].load()
     racers = named(
