@@ -8,7 +8,7 @@ RUN pip install --no-cache-dir -r requirements.txt
 
 COPY pyproject.toml README.md app.py ./
 COPY .streamlit .streamlit/
-COPY gd_app gd_app/
+COPY descent_lab descent_lab/
 COPY gd_core gd_core/
 COPY pages pages/
 COPY sample_data sample_data/

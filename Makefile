@@ -17,7 +17,7 @@ lint: .venv/lint node_modules
 
 # Bring the Chinese catalogue up to date with the source, ready to be translated.
 messages: .venv/run
-	$(BIN)/python -m gd_app.locales
+	$(BIN)/python -m descent_lab.locales
 
 bench: .venv/test
 	$(BIN)/python -m benchmarks.descent

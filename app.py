@@ -1,5 +1,5 @@
 """Descent Lab. Start it with `descent-lab`, or with `streamlit run app.py`."""
 
-from gd_app.ui import shell
+from descent_lab.ui import shell
 
 shell.navigate()

@@ -12,11 +12,11 @@ import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.driving import Server, launch, serving
 from benchmarks.inputs import write_table
 from benchmarks.page import Tab
 from benchmarks.timing import duration, print_table
-from benchmarks.visitor import Visitor
+from tests.driving import Server, launch, serving
+from tests.visitor import Visitor
 
 CLASS, UPLOADERS, CHANGES, CLASSES = 60, 30, 5, 4
 Row = list[str]

@@ -11,10 +11,10 @@ import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
 import gd_core as gd
-from benchmarks.driving import COMMAND, launch, serving
 from benchmarks.inputs import write_table
 from benchmarks.page import Tab, seconds
 from benchmarks.timing import duration, print_table
+from tests.driving import COMMAND, launch, serving
 
 SIZES = ((50, 1), (100_000, 1), (100_000, 30), (1_000_000, 1), (1_000_000, 10))
 Times = dict[str, float]

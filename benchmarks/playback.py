@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.driving import launch, serving
 from benchmarks.inputs import write_table
 from benchmarks.page import Tab
 from benchmarks.timing import duration, print_table
-from gd_app.samples import SAMPLES
+from descent_lab.teaching.samples import SAMPLES
+from tests.driving import launch, serving
 
 # How often the player draws, over five seconds of play.
 _PLAYER_RATE = """async () => {

@@ -3,21 +3,21 @@
 Start with `rules.py` and `descent.py`: they are the textbook. docs/python.md shows the rest in use.
 """
 
-from .checking import Check, Verdict, check
-from .diagnosis import Cause, Finding, Fix, Remedy, diagnose
-from .errors import Fault, InputError
-from .fitting import fit
-from .logs import LogCheck, Logged, check_log
-from .model import Model, Score
-from .options import Cost, Order, Scale, Schedule, Status, Update
-from .plan import Plan
-from .problem import LeastSquares
-from .rules import RULES, Adam, Momentum, Newton, Plain, Rule
-from .run import History, Run, Step
-from .slips import Slip
-from .stability import rate_limit
-from .sweeping import Sweep, sweep
-from .work import WORK_LIMIT
+from gd_core.advice.diagnosis import Cause, Finding, Fix, Remedy, diagnose
+from gd_core.advice.stability import rate_limit
+from gd_core.advice.sweeping import Sweep, sweep
+from gd_core.engine.work import WORK_LIMIT
+from gd_core.errors import Fault, InputError
+from gd_core.fitting import fit
+from gd_core.homework.checking import Check, Verdict, check
+from gd_core.homework.logs import LogCheck, Logged, check_log
+from gd_core.homework.slips import Slip
+from gd_core.options import Cost, Order, Scale, Schedule, Status, Update
+from gd_core.plan import Plan
+from gd_core.problem.least_squares import LeastSquares
+from gd_core.problem.model import Model, Score
+from gd_core.rules import RULES, Adam, Momentum, Newton, Plain, Rule
+from gd_core.run import History, Run, Step
 
 __all__ = [
     "RULES",

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .batches import Batch, Stretch, each_batch
-from .options import Update
-from .plan import Plan
-from .problem import LeastSquares
-from .rules import State
+from gd_core.arrays import Floats, Ints
+from gd_core.engine.batches import Batch, Stretch, each_batch
+from gd_core.options import Update
+from gd_core.plan import Plan
+from gd_core.problem.least_squares import LeastSquares
+from gd_core.rules import State
 
 
 def descend(

@@ -4,20 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from . import inputs
-from .arrays import HUGE, quietly
-from .automatic import Open, Search
-from .errors import Fault, InputError
-from .options import Order, Schedule, Update
-from .plan import DEFAULT_HALF_LIFE, Plan
-from .problem import LeastSquares
-from .rules import RULES, Newton, Plain, Rule
-from .run import Run
-from .travel import Progress
-from .work import WORK_LIMIT, require_affordable
+from gd_core import inputs
+from gd_core.advice.automatic import LeftToChoose, Search
+from gd_core.arrays import HUGE, allow_overflow
+from gd_core.engine.stepping import Progress
+from gd_core.engine.work import WORK_LIMIT, require_affordable
+from gd_core.errors import Fault, InputError
+from gd_core.options import Order, Schedule, Update
+from gd_core.plan import DEFAULT_HALF_LIFE, Plan
+from gd_core.problem.least_squares import LeastSquares
+from gd_core.rules import RULES, Newton, Plain, Rule
+from gd_core.run import Run
 
 
-@quietly
+@allow_overflow
 def fit(
     problem: LeastSquares,
     rule: Rule | str = Plain(),  # noqa: B008 (rules are immutable)
@@ -56,7 +56,7 @@ def fit(
         if plan.update is Update.SEQUENTIAL:
             raise InputError(Fault.NEWTON_NEEDS_SIMULTANEOUS)
     require_affordable(problem, plan, limit)
-    free = Open(plan.rule.rate is None, epochs is None, schedule is None, half_life is None)
+    free = LeftToChoose(plan.rule.rate is None, epochs is None, schedule is None, half_life is None)
     if free.rate or free.epochs:
         return Search(problem, free, limit, progress).best_run(plan)
     return Run(problem, plan, progress)

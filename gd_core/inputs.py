@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .arrays import Floats
-from .errors import Fault, InputError
+from gd_core.arrays import Floats
+from gd_core.errors import Fault, InputError
 
 _Option = TypeVar("_Option", bound=StrEnum)
 

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .options import Order, Schedule, Update
-from .rules import Rule
+from gd_core.arrays import Floats, Ints
+from gd_core.options import Order, Schedule, Update
+from gd_core.rules import Rule
 
 DEFAULT_HALF_LIFE = 10
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from . import inputs
+from gd_core import inputs
 
 State = Sequence[Any]
 

@@ -6,18 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import HUGE, Floats, Ints, quietly
-from .batches import each_batch, epoch_order, stretches
-from .closeness import converged_excess
-from .descent import take_step
-from .errors import Fault, InputError
-from .frames import MOST_EPOCHS, MOST_FRAMES, between, kept, merged
-from .options import Status
-from .plan import Plan
-from .problem import LeastSquares
-from .rules import Newton
-from .status import status_of
-from .travel import Progress, Route
+from gd_core.advice.status import status_of
+from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
+from gd_core.descent import take_step
+from gd_core.engine.batches import each_batch, epoch_order, stretches
+from gd_core.engine.frames import MOST_EPOCHS, MOST_FRAMES, between, distinct_steps, kept
+from gd_core.engine.stepping import Progress, Stepper
+from gd_core.errors import Fault, InputError
+from gd_core.options import Status
+from gd_core.plan import Plan
+from gd_core.problem.closeness import converged_excess
+from gd_core.problem.least_squares import LeastSquares
+from gd_core.rules import Newton
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,17 +50,17 @@ class Step:
 class Run:
     """A plan, carried out. Its arrays are read-only."""
 
-    @quietly
+    @allow_overflow
     def __init__(
         self, problem: LeastSquares, plan: Plan, progress: Progress | None = None, automatic: bool = False
     ) -> None:
         self.problem, self.plan = problem, plan
         self.automatic = automatic  # both the rate and the length were chosen from the data
         self.steps_per_epoch = plan.steps_per_epoch(problem.rows)
-        self._route = Route(problem, plan, progress)
+        self._stepper = Stepper(problem, plan, progress)
         self.last_step = planned = plan.epochs * self.steps_per_epoch
         excess = self._record()
-        self._route.silence()
+        self._stepper.silence()
         while not (excess <= HUGE).all():  # overflow: spread the frames again, over the steps before it
             self.last_step = self._last_step_like(int(np.argmin(excess <= HUGE)) - 1, HUGE, below=True)
             excess = self._record()
@@ -78,7 +78,7 @@ class Run:
         self.status = (
             Status.DIVERGED
             if self.overflowed
-            else status_of(problem, plan, self._route, self.steps, self._excess)
+            else status_of(problem, plan, self._stepper, self.steps, self._excess)
         )
 
     def __repr__(self) -> str:
@@ -90,17 +90,19 @@ class Run:
         self._epoch_ends = (
             kept(self.last_step // self.steps_per_epoch, MOST_EPOCHS)[1:] * self.steps_per_epoch
         )
-        if self._route.doubles:  # any state is cheap to come back for
-            self._stops, self._states = self.steps, self._route.states_at(self.steps)
+        if self._stepper.doubles:  # any state is cheap to come back for
+            self._stops, self._states = self.steps, self._stepper.states_at(self.steps)
         else:
-            self._stops = merged(self.steps, self._epoch_ends - self.steps_per_epoch, self._epoch_ends)
-            self._states, self._error_sums = self._route.walk(self._stops)
+            self._stops = distinct_steps(
+                self.steps, self._epoch_ends - self.steps_per_epoch, self._epoch_ends
+            )
+            self._states, self._error_sums = self._stepper.walk(self._stops)
         return np.asarray(self.problem.excess(self._states[:, 0]))
 
     def _states_at(self, steps: Ints) -> Floats:
         """Replay from the nearest kept state."""
         nearest = int(np.searchsorted(self._stops, steps[0], side="right")) - 1
-        return self._route.states_at(steps, int(self._stops[nearest]), self._states[nearest])
+        return self._stepper.states_at(steps, int(self._stops[nearest]), self._states[nearest])
 
     def _last_step_like(self, stop: int, bound: float, below: bool) -> int:
         """The last step between this stop and the next whose excess is on the same side of `bound`."""
@@ -123,15 +125,15 @@ class Run:
         return self._last_step_like(int(outside[-1]), bound, below=False) + 1 if len(outside) else 0
 
     @cached_property
-    @quietly
+    @allow_overflow
     def history(self) -> History:
         ends = self._epoch_ends
         begins = ends - self.steps_per_epoch
         if not len(ends):
             thetas, sums = self.thetas[:0], np.empty(0)
-        elif self._route.doubles:
-            thetas = self._route.states_at(ends)[:, 0]
-            sums = self._route.error_sums(self._route.states_at(begins))
+        elif self._stepper.doubles:
+            thetas = self._stepper.states_at(ends)[:, 0]
+            sums = self._stepper.error_sums(self._stepper.states_at(begins))
         else:
             firsts, lasts = np.searchsorted(self._stops, [begins, ends])
             thetas = self._states[lasts, 0]
@@ -140,7 +142,7 @@ class Run:
             )
         return History(begins // self.steps_per_epoch, thetas, self.problem.cost(thetas), np.fmin(sums, HUGE))
 
-    @quietly
+    @allow_overflow
     def step(self, number: int) -> Step:
         """Replay one step, whether or not it was kept."""
         if not (1 <= number <= self.last_step and number == int(number)):

@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from gd_app.ui import shell, stage
-from gd_app.ui.tabs import show_tabs
-from gd_app.ui.verdict import show_verdict
-from gd_app.ui.workbench import open_bench
+from descent_lab.ui import shell
+from descent_lab.ui.descend import playback
+from descent_lab.ui.descend.tabs import show_tabs
+from descent_lab.ui.descend.verdict import show_verdict
+from descent_lab.ui.preparation import prepare_or_stop
 
 session = shell.enter()
 with st.container():
-    open_bench(session, {})
+    prepare_or_stop(session, {})
     experiment = session.run(session.settings)
     show_verdict(session, experiment)
-stage.show_player(session, experiment)
+playback.show_player(session, experiment)
 with st.sidebar:
-    stage.choose_pair(experiment)
+    playback.choose_pair(experiment)
 show_tabs(session, experiment)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gd_app.ui import address, shell
-from gd_app.ui.lesson import choose_lesson, show_lesson
-from gd_app.ui.workbench import show_notice
+from descent_lab.ui import address, shell
+from descent_lab.ui.lesson import choose_lesson, show_lesson
+from descent_lab.ui.preparation import show_notice
 
 session = shell.enter()
 with st.sidebar:

@@ -1,8 +1,7 @@
+import driving
 import pytest
 from browsing import require
 from playwright.sync_api import expect, sync_playwright
-
-from benchmarks import driving
 
 expect.set_options(timeout=30_000)
 

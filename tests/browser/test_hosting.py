@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import driving
 import numpy as np
 import psutil
 import pytest
@@ -32,12 +33,11 @@ from deploying import (
 )
 from playwright.sync_api import expect
 
-from benchmarks import driving
-from gd_app import limits, links
-from gd_app.experiment import Lab
-from gd_app.messages import Refusal
-from gd_app.reading import table_from_columns
-from gd_app.settings import DEFAULTS
+from descent_lab import limits, links
+from descent_lab.experiment import Pipeline
+from descent_lab.messages import Refusal
+from descent_lab.reading import table_from_columns
+from descent_lab.settings import DEFAULTS
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 NOBODY = 65534
@@ -192,7 +192,7 @@ def longest_link(base):
     for rows in range(400, 0, -1):
         table = table_from_columns({"hours": x[:rows], "marks": y[:rows]})
         with suppress(Refusal):
-            return links.link_with_data(base, Lab().run(table, DEFAULTS))
+            return links.link_with_data(base, Pipeline().run(table, DEFAULTS))
     raise AssertionError("no link fits")
 
 

@@ -7,14 +7,14 @@ import tomllib
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+import driving
 import pytest
 from browsing import go_to_end, verdict, view
 from deploying import ROOT, STILL, CleanPython, Seal, copy_repository, open_page, run
 from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
-from benchmarks import driving
-from gd_app.samples import SAMPLES
+from descent_lab.teaching.samples import SAMPLES
 
 THEME = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())["theme"]
 # Something that only that page shows.
@@ -138,7 +138,7 @@ def test_the_whole_app_is_served(start, way, visit):
 
 
 def test_every_sample_loads(start, way, python, tmp_path):
-    script = "from gd_app.samples import SAMPLES; print([each.load().rows for each in SAMPLES.values()])"
+    script = "from descent_lab.samples import SAMPLES; print([each.load().rows for each in SAMPLES.values()])"
     folder = copy_repository(tmp_path) if way == "cloud" else tmp_path
     assert json.loads(python.run("python", "-c", script, cwd=folder)) == [
         sample.load().rows for sample in SAMPLES.values()

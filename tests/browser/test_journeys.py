@@ -2,6 +2,7 @@
 
 import re
 
+import driving
 import numpy as np
 import pytest
 from browsing import (
@@ -19,10 +20,9 @@ from browsing import (
 )
 from playwright.sync_api import expect
 
-from benchmarks import driving
-from gd_app import cli
-from gd_app.locales import source_messages
-from gd_app.samples import APP_FOLDER
+from descent_lab.cli.main import main
+from descent_lab.locales import source_messages
+from descent_lab.teaching.samples import APP_FOLDER
 
 SAMPLES = APP_FOLDER / "sample_data"
 AXE = APP_FOLDER / "node_modules" / "axe-core" / "axe.min.js"
@@ -199,7 +199,7 @@ def test_a_downloaded_page_plays_offline_in_chinese(visit, tmp_path):
 
 
 def test_a_gallery_lesson_plays_offline(visit, tmp_path):
-    assert cli.main(["gallery", str(tmp_path)]) == 0
+    assert main(["gallery", str(tmp_path)]) == 0
     page = visit((tmp_path / "index.html").as_uri(), offline=True)
     page.get_by_role("link", name="Momentum").click()
     page.get_by_text("Make your prediction").click()

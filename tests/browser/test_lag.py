@@ -1,6 +1,6 @@
 """A browser that is a rerun behind repeats old values, and they must not count as edits."""
 
-from benchmarks.visitor import Visitor
+from visitor import Visitor
 
 
 def test_a_late_echo_does_not_undo_a_change(server):

@@ -2,6 +2,7 @@
 
 import re
 
+import driving
 import numpy as np
 import pytest
 from browsing import (
@@ -18,8 +19,6 @@ from browsing import (
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 from playwright.sync_api import expect
-
-from benchmarks import driving
 
 COURSE = "?sample=course-exercise"
 

@@ -10,6 +10,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import driving
 import numpy as np
 import openpyxl
 import pytest
@@ -18,9 +19,8 @@ from deploying import STILL, Seal, download, fit_upload, knock, line_table, open
 from playwright.sync_api import expect
 from starlette.formparsers import MultiPartParser
 
-from benchmarks import driving
-from gd_app.exports import EXPORTS
-from gd_app.settings import SETTINGS
+from descent_lab.exports import EXPORTS
+from descent_lab.settings import SETTINGS
 
 
 @pytest.fixture(scope="module")

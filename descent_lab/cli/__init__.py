@@ -1,0 +1,1 @@
+"""The `descent-lab` command."""

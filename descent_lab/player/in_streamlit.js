@@ -1,0 +1,63 @@
+// The player as a Streamlit component. This runs again on each change of data or theme.
+import { element } from "./dom.js";
+import { Player } from "./player.js";
+import { unpack } from "./unpack.js";
+import { ViewGrid } from "./view_grid.js";
+
+/** @typedef {{shown?: Player | ViewGrid, tell: Reporter, packed: PackedScene, signature: string}} Mount */
+/** @type {WeakMap<HTMLElement, Mount>} */
+const mounts = new WeakMap();
+/** @type {Promise<Untyped> | undefined} */
+let plotlyLoading;
+
+/** @param {string} path */
+async function loadPlotly(path) {
+  // Streamlit sends no cache lifetime, but the address carries the version.
+  const response = await fetch(new URL(path, document.baseURI), { cache: "force-cache" });
+  const script = Object.assign(element("script"), { src: URL.createObjectURL(await response.blob()) });
+  await new Promise((onload, onerror) => document.head.append(Object.assign(script, { onload, onerror })));
+  URL.revokeObjectURL(script.src);
+  return window.Plotly;
+}
+
+/** Tell the style sheet how much of the page lies above the player. @param {HTMLElement} root */
+function measureHeadroom(root) {
+  if (document.fullscreenElement) return;
+  let top = root.getBoundingClientRect().top;
+  for (let parent = root.parentElement; parent; parent = parent.parentElement) top += parent.scrollTop;
+  root.style.setProperty("--gd-headroom", `${Math.round(top)}px`);
+}
+
+/**
+ * @param {object} component
+ * @param {HTMLElement} component.parentElement
+ * @param {{scene: PackedScene, plotly: string, events: string[]}} component.data
+ * @param {Reporter} component.setTriggerValue
+ */
+export function mountPlayer({ parentElement, data, setTriggerValue }) {
+  /** @type {Reporter} */
+  const tell = (event, value) => data.events.includes(event) && setTriggerValue(event, value);
+  const latest = { tell, packed: data.scene };
+  const mount = mounts.get(parentElement) ?? { ...latest, signature: "" };
+  mounts.set(parentElement, Object.assign(mount, latest));
+  plotlyLoading ??= loadPlotly(data.plotly);
+  plotlyLoading.then((plotly) => {
+    if (!mounts.has(parentElement)) return;
+    mount.shown ??= new (mount.packed.timeline ? Player : ViewGrid)(
+      parentElement.appendChild(element("div")),
+      plotly,
+      (event, value) => mount.tell(event, value),
+    );
+    const { root } = mount.shown;
+    measureHeadroom(root);
+    const signature = JSON.stringify({ ...mount.packed, arrays: getComputedStyle(root).color });
+    if (signature !== mount.signature) mount.shown.show(unpack(mount.packed));
+    mount.signature = signature;
+  });
+  // Streamlit also cleans up after a call that newer data has overtaken, while the player is still wanted.
+  return () =>
+    setTimeout(() => {
+      if (parentElement.isConnected || !mounts.delete(parentElement)) return;
+      mount.shown?.destroy();
+    });
+}

@@ -1,0 +1,1 @@
+"""A table and a choice of columns to the numbers to fit."""

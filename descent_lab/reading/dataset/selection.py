@@ -1,0 +1,157 @@
+"""A table and a choice of columns to a data set."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from descent_lab import limits
+from descent_lab.messages import Message, Refusal
+from descent_lab.reading.arrays import Floats, Mask
+from descent_lab.reading.dataset.defaults import default_features, default_target, why_left_out
+from descent_lab.reading.dataset.features import Encoder
+from descent_lab.reading.dataset.numeric import Dataset
+from descent_lab.reading.options import find_name
+from descent_lab.reading.quoting import brief, listed
+from descent_lab.reading.table import Table
+from descent_lab.reading.values.columns import Column, Kind
+from descent_lab.reading.values.dates import format_date
+
+
+def select(
+    table: Table, target: str | None = None, features: Sequence[str] | None = None, *, intercept: bool = True
+) -> Dataset:
+    """Columns go by name or by position from 1. Without an intercept, the defaults keep a constant column."""
+    picked = None if features is None else list(dict.fromkeys(_find(table, name) for name in features))
+    y, guessed = default_target(table, picked or []) if target is None else (_find(table, target), False)
+    _check_target(table, y, picked or [])
+    usable = ~np.isnan(y.values)
+    for mask, _ in table.unusable:
+        usable &= ~mask
+    if table.rows < 2 and intercept and picked is None:
+        raise Refusal(
+            "There is only one row. Add more rows, or set “header” to no if the first line is data."
+        )
+    xs = default_features(table, y, usable, intercept=intercept) if picked is None else picked
+    judged = used = _complete_rows(xs, y, usable)
+    if picked is None and (used != usable).any():
+        # A column may vary only in the rows that are dropped.
+        xs = default_features(table, y, judged, intercept=intercept)
+        used = _complete_rows(xs, y, usable)
+    encoders = _encoders(xs, used)
+
+    kept = slice(None) if used.all() else used  # A slice copies nothing.
+    X = np.empty((int(used.sum()), sum(len(encoder.features) for encoder in encoders)), order="F")
+    place = 0
+    for column, encoder in zip(xs, encoders, strict=True):
+        for feature in encoder.encode(column.values[kept]):
+            X[:, place] = feature
+            place += 1
+    left_out = tuple(
+        (column.name, why_left_out(column, judged) if picked is None else Message("It was not picked."))
+        for column in table.columns
+        if column is not y and column not in xs
+    )
+    notes = [*table.notes, *(note for column in (*xs, y) for note in column.notes)]
+    if guessed:
+        notes.append(
+            Message(
+                "“{column}” was taken as the target, as the last numeric column. Set “target” to change it.",
+                column=brief(y.name),
+            )
+        )
+    notes += [
+        Message(
+            "“{column}” is counted in days since {date}.",
+            column=brief(encoder.name),
+            date=format_date(encoder.origin),
+        )
+        for encoder in encoders
+        if encoder.kind is Kind.DATE
+    ]
+    values, lines = y.values[kept], table.lines[kept]
+    if _closes_with_sum(values) and all(map(_closes_with_sum, X.T)):
+        notes.append(
+            Message(
+                "Line {line} is the sum of the rows above, and was used. Delete it if it is a total.",
+                line=int(lines[-1]),
+            )
+        )
+    return Dataset(X, values, y.name, lines, left_out, tuple(notes), encoders, table, np.flatnonzero(~used))
+
+
+def _find(table: Table, wanted: str) -> Column:
+    names = [column.name for column in table.columns]
+    index = find_name(wanted, names)
+    if index is None:
+        raise Refusal(
+            "There is no column “{name}”. Choose from: {columns}.", name=brief(wanted), columns=listed(names)
+        )
+    return table.columns[index]
+
+
+def _check_target(table: Table, target: Column, picked: list[Column]) -> None:
+    if target.kind is not Kind.NUMBER:
+        raise Refusal(
+            "The target “{column}” does not hold numbers. Set “target” to a column that does: {columns}.",
+            column=brief(target.name),
+            columns=listed([column.name for column in table.columns if column.kind is Kind.NUMBER]) or "–",
+        )
+    if target in picked:
+        raise Refusal(
+            "“{column}” is both the target and a feature. Change “target” or “features”.",
+            column=brief(target.name),
+        )
+
+
+def _complete_rows(xs: list[Column], y: Column, usable: Mask) -> Mask:
+    used = usable.copy()
+    for column in (y, *xs):
+        if column.doubt and column.kind is Kind.DATE:
+            raise Refusal(
+                "The date “{cell}” in “{column}” could start with the day or the month. "
+                "Set “dates” to day-first or month-first.",
+                cell=brief(column.doubt),
+                column=brief(column.name),
+            )
+        if column.doubt:
+            raise Refusal(
+                "The mark in “{cell}”, in “{column}”, could be a decimal mark or a thousands mark. "
+                "Set “decimal” to comma or point.",
+                cell=brief(column.doubt),
+                column=brief(column.name),
+            )
+        used &= ~np.isnan(column.values)
+    if not used.any():
+        emptiest = max((y, *xs), key=lambda column: np.isnan(column.values).sum())
+        raise Refusal(
+            "Every row has a gap, and “{column}” has the most gaps. Change “target” or “features”.",
+            column=brief(emptiest.name),
+        )
+    return used
+
+
+def _encoders(xs: list[Column], used: Mask) -> tuple[Encoder, ...]:
+    encoders = tuple(Encoder.fit(column, used) for column in xs)
+    count = sum(len(encoder.features) for encoder in encoders)
+    if not count:
+        raise Refusal("There is no feature to fit. Set “features” to a column whose values vary.")
+    if count > limits.MAX_FEATURES:
+        raise Refusal(
+            "These columns make {features:,} features, and the limit is {limit:,}. Set fewer “features”.",
+            features=count,
+            limit=limits.MAX_FEATURES,
+        )
+    # Levels can make a table far larger than its file. Allow as many numbers as the largest file could hold.
+    if count * int(used.sum()) > limits.MAX_FILE_MB * 2**20 // 2:
+        raise Refusal(
+            "{features:,} features on {rows:,} rows need too much memory. Set fewer “features”.",
+            features=count,
+            rows=int(used.sum()),
+        )
+    return encoders
+
+
+def _closes_with_sum(values: Floats) -> bool:
+    """A total with no label looks like any other row, except for this."""
+    with np.errstate(all="ignore"):
+        return len(values) > 3 and bool(abs(values[:-1].sum() - values[-1]) < 1e-6 * abs(values[-1]))

@@ -1,0 +1,77 @@
+"""Bytes to UTF-8 with one kind of line end."""
+
+import codecs
+from dataclasses import dataclass
+
+import chardet
+
+from descent_lab import limits
+from descent_lab.messages import Message, Refusal
+from descent_lab.reading.options import Source
+from descent_lab.reading.quoting import brief
+from descent_lab.reading.source.grid import check_size
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
+# Titles, comments and footnotes do not count as rows, so the early check leaves room for them.
+_SPARE_LINES = 10_000
+
+
+@dataclass(frozen=True)
+class Text:
+    file: str
+    data: bytes
+    lines: int
+    receipt: Message
+    notes: tuple[Message, ...]
+
+
+def decode(source: Source, encoding: str | None) -> Text:
+    file, data = source.label, source.data
+    used = (
+        encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)["encoding"]
+    )
+    if used is None:
+        raise Refusal(
+            "“{file}” is not a table: it holds binary data, such as a picture. Use a CSV, text or xlsx "
+            "file, or set “encoding” if this is text.",
+            file=file,
+        )
+    try:
+        # ASCII is UTF-8 already, which spares two copies of a large file.
+        plain = data.isascii() and b"1,2\n".decode(used, "replace") == "1,2\n"
+        data = data if plain else data.decode(used).replace("\ufeff", "").encode()
+    except (LookupError, ValueError):
+        raise Refusal(
+            "“{file}” cannot be read as {encoding}. Set “encoding” to one like utf-8, gb18030 or cp1252.",
+            file=file,
+            encoding=brief(used),
+        ) from None
+    if b"\r" in data:
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    lines = data.count(b"\n") + (not data.endswith(b"\n"))
+    check_size(file, rows=lines - _SPARE_LINES)
+    _check_line_lengths(file, data)
+
+    name = "ascii" if plain and not encoding else codecs.lookup(used).name
+    guess = Message(
+        "The encoding of “{file}” was guessed to be {encoding}. If names look wrong, set “encoding”.",
+        file=file,
+        encoding=name,
+    )
+    certain = encoding or plain or name.startswith("utf")
+    receipt = Message("“{file}” is text in the {encoding} encoding.", file=file, encoding=name)
+    return Text(file, data, lines, receipt, () if certain else (guess,))
+
+
+def _check_line_lengths(file: str, data: bytes) -> None:
+    start = 0
+    while len(data) - start > limits.MAX_LINE_LENGTH:
+        end = data.rfind(b"\n", start, start + limits.MAX_LINE_LENGTH + 1)
+        if end < 0:
+            raise Refusal(
+                "Line {line} of “{file}” is longer than the limit of {limit:,} bytes. Give each row a line.",
+                line=data.count(b"\n", 0, start) + 1,
+                file=file,
+                limit=limits.MAX_LINE_LENGTH,
+            )
+        start = end + 1

@@ -1,0 +1,1 @@
+"""Lessons, presets, races, samples, and the reading of printed logs."""

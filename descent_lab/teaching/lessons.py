@@ -1,0 +1,281 @@
+"""Short lessons. Each asks for a prediction, and its answer is read off the runs that it then plays."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+import gd_core as gd
+from descent_lab.experiment import Experiment, Pipeline
+from descent_lab.figures.packing import Json
+from descent_lab.figures.scene import race_scene, run_scene
+from descent_lab.messages import Message, _
+from descent_lab.settings import Settings
+from descent_lab.teaching.samples import SAMPLES
+from descent_lab.wording.numbers import brief, readable, vector
+from descent_lab.wording.race import named
+
+
+@dataclass(frozen=True)
+class Quiz:
+    setting: str
+    question: str
+    options: list[str]
+    right: int
+    answer: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: Message
+    sample: str
+    runs: tuple[Settings, ...]
+    quiz: Callable[..., Quiz]
+    """Takes one experiment for each of `runs`."""
+    clock: str = "steps"
+
+    def experiments(self) -> list[Experiment]:
+        pipeline = Pipeline()
+        return [pipeline.run(SAMPLES[self.sample].load(), settings) for settings in self.runs]
+
+    def scene(self, experiments: list[Experiment]) -> Json:
+        return (
+            run_scene(*experiments) if len(experiments) == 1 else race_scene(named(experiments), self.clock)
+        )
+
+
+def _nearest(guesses: list[float], truth: float) -> int:
+    """On a log scale, as guesses of size go."""
+    return int(np.argmin(np.abs(np.log(np.divide(guesses, truth)))))
+
+
+def _steps(experiment: Experiment) -> int:
+    step = experiment.run.converged_step
+    return experiment.run.last_step if step is None else step
+
+
+def _theta(values: np.ndarray) -> str:
+    return vector([brief(value, 4) for value in values])
+
+
+def _line_and_cost(line: Experiment) -> Quiz:
+    problem, first = line.problem, float(line.run.costs[0])
+    return Quiz(
+        _(
+            "A line ŷ = θ0 + θ1·x is two numbers, so every line is one point on a map. Its cost is half the "
+            "mean of its squared errors, and is the height of the map there. The flat line ŷ = 0 costs "
+            "{cost} on these five points.",
+            cost=brief(first),
+        ),
+        _("Descent walks downhill from there. What does the best line cost?"),
+        [_("Exactly 0"), _("A little more than 0"), _("Less than 0")],
+        int(problem.best_cost > 0),
+        _(
+            "It costs {cost}, at θ = {theta}. No line passes through all five points, so some error is "
+            "left, and squares are never negative. Turn on Residuals to see the errors shrink.",
+            cost=brief(problem.best_cost),
+            theta=_theta(problem.exact_theta),
+        ),
+    )
+
+
+def _one_step(start: Experiment) -> Quiz:
+    step = start.run.step(1)
+    landings = [step.before + step.rate * step.gradient, step.before - step.gradient, step.after]
+    return Quiz(
+        _(
+            "The gradient g points uphill, and is longer where the slope is steeper. One step is θ ← θ − αg. "
+            "Here θ starts at {theta}, g is {gradient}, and the learning rate α is {rate}.",
+            theta=_theta(step.before),
+            gradient=_theta(step.gradient),
+            rate=brief(step.rate),
+        ),
+        _("Where is θ after the first step?"),
+        [_theta(landing) for landing in landings],
+        len(landings) - 1,
+        _(
+            "At {theta}: against the gradient, scaled by α. The cost falls from {before} to {after}. Later "
+            "steps are shorter although α stays the same, because the slope flattens near the minimum.",
+            theta=_theta(step.after),
+            before=brief(start.run.costs[0]),
+            after=brief(start.run.costs[1]),
+        ),
+    )
+
+
+def _learning_rate(*racers: Experiment) -> Quiz:
+    rates = [brief(racer.run.plan.rate) for racer in racers]
+    best = int(np.argmin([racer.run.cost for racer in racers]))
+    limit = gd.rate_limit(racers[0].problem, racers[0].run.plan)
+    assert limit is not None
+    return Quiz(
+        _(
+            "The learning rate sets how far each step goes. Three runs start together and take {steps} "
+            "steps each.",
+            steps=racers[0].run.last_step,
+        ),
+        _("Which rate ends with the lowest cost?"),
+        rates,
+        best,
+        _(
+            "The rate {best} does. {small} is still on its way. {large} is above this bowl's limit of "
+            "{limit}: each step jumps across the minimum and lands higher than it began.",
+            best=rates[best],
+            small=rates[0],
+            large=rates[-1],
+            limit=brief(limit),
+        ),
+    )
+
+
+def _scaling(raw: Experiment, scaled: Experiment) -> Quiz:
+    guesses, ratio = [1.0, 5.0, 50.0], _steps(raw) / _steps(scaled)
+    return Quiz(
+        _(
+            "Ages run from 2 to 8, so a change in the slope moves the line far more than the same change in "
+            "the intercept. That makes the bowl a narrow valley. Standardising the ages makes it round."
+        ),
+        _("With a good rate for each, how many times as many steps do the raw ages need?"),
+        [_("About {factor}×", factor=brief(guess)) for guess in guesses],
+        _nearest(guesses, ratio),
+        _(
+            "{raw:,} steps against {scaled:,}. The raw valley is {condition} times as curved across as "
+            "along. The rate has to suit the steep direction, so it crawls along the gentle one. Both end "
+            "on the same line.",
+            raw=_steps(raw),
+            scaled=_steps(scaled),
+            condition=brief(raw.problem.condition),
+        ),
+    )
+
+
+def _batch_and_sgd(batch: Experiment, sgd: Experiment) -> Quiz:
+    first_epoch = [float(racer.run.history.costs[0]) for racer in (batch, sgd)]
+    return Quiz(
+        _(
+            "Batch descent reads all {rows} rows for each step. Stochastic descent (SGD) steps after every "
+            "row, on that row's gradient alone. Both use the rate {rate} here.",
+            rows=batch.problem.rows,
+            rate=brief(batch.run.plan.rate),
+        ),
+        _("Which has the lower cost after reading every row once?"),
+        [_("Batch"), _("SGD")],
+        int(np.argmin(first_epoch)),
+        _(
+            "SGD is at {sgd} and batch at {batch}, since SGD has taken {rows} steps to batch's one. But "
+            "single rows disagree, so SGD goes on jittering: late in the run it still jumps to {sgd_end}, "
+            "while batch settles at {batch_end}.",
+            sgd=brief(first_epoch[1]),
+            batch=brief(first_epoch[0]),
+            rows=sgd.run.steps_per_epoch,
+            sgd_end=brief(sgd.run.costs[-2 * batch.problem.rows :].max()),
+            batch_end=brief(batch.run.cost),
+        ),
+    )
+
+
+def _solving(plain: Experiment, newton: Experiment) -> Quiz:
+    guesses = [1.0, 10.0, 100.0]
+    return Quiz(
+        _(
+            "Plain descent knows only the slope, and needs {steps:,} steps in this valley. Newton's method "
+            "also uses the curvature H, and steps by H⁺g.",
+            steps=_steps(plain),
+        ),
+        _("How many steps does Newton's method need?"),
+        [brief(guess) for guess in guesses],
+        _nearest(guesses, _steps(newton)),
+        _(
+            "{steps}. This cost is an exact bowl, so that step solves the normal equation XᵀXθ = Xᵀy, and "
+            "lands on θ = {theta}. Why descend at all? Solving takes work that grows with the cube of the "
+            "number of parameters, and most other models have no such equation.",
+            steps=_steps(newton),
+            theta=vector([*map(readable, newton.run.theta)]),
+        ),
+    )
+
+
+def _momentum(plain: Experiment, momentum: Experiment) -> Quiz:
+    guesses = [1.0, 3.0, 10.0]
+    return Quiz(
+        _(
+            "Momentum keeps 0.9 of its last move and adds the new gradient to it. Pushes across the valley "
+            "cancel, and pushes along it add up. Both runs use the rate {rate}.",
+            rate=brief(plain.run.plan.rate),
+        ),
+        _("How many times as many steps does plain descent need?"),
+        [_("About {factor}×", factor=brief(guess)) for guess in guesses],
+        _nearest(guesses, _steps(plain) / _steps(momentum)),
+        _(
+            "{plain:,} steps against {momentum:,}. A steady push builds up to 1 / (1 − 0.9) = 10 times its "
+            "size. The price is the swinging at the start.",
+            plain=_steps(plain),
+            momentum=_steps(momentum),
+        ),
+    )
+
+
+def _many_features(houses: Experiment) -> Quiz:
+    problem, model = houses.problem, houses.run.model
+    pulls = np.abs(model.coefficients * problem.scaling.spread)
+    largest, strongest = int(np.argmax(np.abs(model.coefficients))), int(np.argmax(pulls))
+    return Quiz(
+        _(
+            "With {count} features the bowl has {size} dimensions, and a picture can show only a slice of "
+            "it. The update is the same for every θ. The coefficients come out as {values}.",
+            count=len(houses.terms),
+            size=problem.size,
+            values=", ".join(
+                f"{name} {brief(value)}" for name, value in zip(houses.terms, model.coefficients, strict=True)
+            ),
+        ),
+        _("Which feature moves the predicted price most from house to house?"),
+        houses.terms,
+        strongest,
+        _(
+            "{strongest}: one standard deviation of it is worth {pull}, against {other} for {largest}. A "
+            "coefficient depends on its column's unit, so compare the θ of the scaled features, which the "
+            "contours show.",
+            strongest=houses.terms[strongest],
+            pull=brief(pulls[strongest]),
+            other=brief(pulls[largest]),
+            largest=houses.terms[largest],
+        ),
+    )
+
+
+_RAW = Settings(scale="none")
+
+# The keys appear in links, so they never change.
+LESSONS = {
+    "cost": Lesson(
+        Message("A line and its cost"), "five-points", (replace(_RAW, learning_rate=0.02),), _line_and_cost
+    ),
+    "step": Lesson(
+        Message("One step"), "five-points", (replace(_RAW, learning_rate=0.02, epochs=8),), _one_step
+    ),
+    "rate": Lesson(
+        Message("The learning rate"),
+        "age-height",
+        tuple(Settings(learning_rate=rate, epochs=20) for rate in (0.05, 0.5, 2.05)),
+        _learning_rate,
+    ),
+    "scaling": Lesson(Message("Why scale"), "age-height", (_RAW, Settings()), _scaling),
+    "sgd": Lesson(
+        Message("Batch against SGD"),
+        "age-height",
+        tuple(Settings(learning_rate=0.2, epochs=30, batch_size=size) for size in (None, 1)),
+        _batch_and_sgd,
+        clock="epochs",
+    ),
+    "newton": Lesson(
+        Message("Why not just solve it"), "age-height", (_RAW, replace(_RAW, rule="newton")), _solving
+    ),
+    "momentum": Lesson(
+        Message("Momentum"),
+        "age-height",
+        tuple(replace(_RAW, learning_rate=0.02, rule=rule) for rule in ("plain", "momentum")),
+        _momentum,
+    ),
+    "features": Lesson(Message("Many features"), "houses", (SAMPLES["houses"].settings,), _many_features),
+}

@@ -1,0 +1,97 @@
+"""The home page's player, and what its clicks do."""
+
+import time
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+import streamlit as st
+
+from descent_lab.experiment import Experiment
+from descent_lab.figures.scene import default_pair, run_scene, scene_id
+from descent_lab.figures.surface import parameter_titles
+from descent_lab.messages import _, language
+from descent_lab.reading import table_from_columns
+from descent_lab.teaching.samples import SAMPLES
+from descent_lab.ui.player import play
+from descent_lab.ui.session import Session
+from descent_lab.ui.widgets import Listener, choose, remembered
+
+
+@dataclass
+class Focus:
+    """The step of a run that the player last rested on, or that was typed."""
+
+    run: str
+    step: int | None = None
+    seek: dict[str, float] | None = None
+    """The last typed step. The player jumps to it once for each token."""
+
+    def type_in(self, step: int) -> None:
+        self.step, self.seek = step, {"clock": step, "token": time.time()}
+
+
+def focus_on(experiment: Experiment) -> Focus:
+    run = scene_id([experiment])
+    focus, remember = remembered("focus", None)
+    if focus is None or focus.run != run:
+        remember(focus := Focus(run))
+    return cast(Focus, focus)
+
+
+def _pair(experiment: Experiment) -> tuple[tuple[int, ...], Listener]:
+    return remembered(f"pair {experiment.symbols} {experiment.terms}", default_pair(experiment))
+
+
+def choose_pair(experiment: Experiment) -> None:
+    """Which two of many parameters the surface is drawn over."""
+    if experiment.problem.size <= 2:
+        return
+    (first, second), remember = _pair(experiment)
+    titles = dict(enumerate(parameter_titles(experiment)))
+    with st.container():
+        # Choosing the other axis's parameter swaps the two.
+        choose(
+            _("Surface across"),
+            "across",
+            titles,
+            first,
+            lambda i: remember((i, first if i == second else second)),
+        )
+        choose(
+            _("Surface along"),
+            "along",
+            titles,
+            second,
+            lambda i: remember((second if i == first else first, i)),
+        )
+
+
+def show_player(session: Session, experiment: Experiment) -> None:
+    pair, focus = _pair(experiment)[0], focus_on(experiment)
+    window = SAMPLES[session.source].window if session.source in SAMPLES else None
+    # Only a typed step can be missing from the frames, and only SGD draws more for the step in focus.
+    detail = focus.step if focus.seek or experiment.stochastic else None
+    scene = session.pipeline.keep(
+        "scene",
+        (experiment, pair, window, detail, language.get()),
+        lambda: run_scene(experiment, pair=pair, window=window, focus=detail, interactive=True),
+    )
+
+    def rest(report: dict[str, Any]) -> None:
+        if report["id"] == focus.run:
+            focus.step = int(np.clip(report["step"], 0, experiment.run.last_step))
+
+    def start_at(point: list[float]) -> None:
+        start = np.array(experiment.run.plan.start)
+        start[list(pair)] = [float(f"{value:.4g}") for value in point[: len(pair)]]
+        session.change({"start": tuple(start.tolist())})
+
+    def take_points(points: list[list[float]]) -> None:
+        dataset = experiment.dataset
+        x, y = np.array(points, dtype=float).T
+        names = dataset.features[0], dataset.target
+        session.use("edited", table_from_columns(dict(zip(names, (x, y), strict=True))))
+        session.change({"target": names[1], "features": names[:1], "degree": experiment.settings.degree})
+
+    play(scene | {"seek": focus.seek}, "player", step=rest, pick=start_at, points=take_points)

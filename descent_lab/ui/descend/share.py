@@ -1,0 +1,59 @@
+"""Share: links and downloads."""
+
+import secrets
+from collections.abc import Mapping
+from functools import partial
+
+import streamlit as st
+
+from descent_lab import links
+from descent_lab.experiment import Experiment
+from descent_lab.exports import EXPORTS, Export
+from descent_lab.messages import Refusal, _, language, speaking
+from descent_lab.teaching.samples import SAMPLES
+from descent_lab.ui import text
+from descent_lab.ui.clipboard import copy_button
+from descent_lab.ui.session import Session
+
+
+def show(session: Session, experiment: Experiment) -> None:
+    text.heading(_("Link"))
+    base = st.context.url or ""
+    if session.source in SAMPLES:
+        text.aside(_("The address bar follows the sample and the settings, so it is a link to this run."))
+        link = links.address(base, links.query(session.settings, session.source))
+        copy_button(_("Copy link"), link)
+    text.aside(
+        _(
+            "A link with data carries the columns in use inside it. Nothing is stored, and anyone who has "
+            "it can read them."
+        )
+    )
+    try:
+        copy_button(_("Copy link with data"), links.link_with_data(base, experiment))
+    except Refusal as refusal:
+        text.say(refusal)
+    downloads({"": experiment})
+
+
+def downloads(runs: Mapping[str, Experiment], clock: str = "steps") -> None:
+    def build(export: Export, code: str) -> bytes:
+        # Streamlit calls this on a click, in a thread that does not know the visitor's language.
+        with speaking(code):
+            return export.write(runs, clock)
+
+    text.heading(_("Download"))
+    with st.container(horizontal=True):
+        for suffix, export in EXPORTS.items():
+            st.download_button(
+                str(export.label),
+                partial(build, export, language.get()),
+                file_name=f"descent{suffix}",
+                # Streamlit files a large download under its type, its length and three excerpts, for all
+                # visitors alike. The token keeps two that differ elsewhere from being taken for one.
+                mime=f"{export.mime}; token={secrets.token_hex()}",
+                icon=":material/download:",
+                on_click="ignore",
+                key=f"download{suffix}",
+            )
+    text.aside(_("For a picture or a video clip, use the two camera buttons under the plots."))

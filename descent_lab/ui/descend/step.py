@@ -1,0 +1,34 @@
+"""This step: the arithmetic of the step on show."""
+
+import streamlit as st
+
+from descent_lab.experiment import Experiment
+from descent_lab.messages import _
+from descent_lab.ui import text
+from descent_lab.ui.descend.playback import focus_on
+from descent_lab.ui.widgets import bound
+from descent_lab.wording import arithmetic
+from descent_lab.wording.formula import formulas
+
+
+def show(experiment: Experiment) -> None:
+    run, focus = experiment.run, focus_on(experiment)
+    if not run.last_step:
+        text.say(_("This run takes no step."))
+        return
+    step = run.step(focus.step or 1)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.number_input(_("Step"), 1, run.last_step, width=150, **bound("step", step.number, focus.type_in))
+        text.say(arithmetic.summary(experiment, step))
+    text.aside(_("Pause, step or scrub the player and this follows it, or type any step."))
+    with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
+        for formula in formulas(experiment):
+            st.latex(formula, width="content")
+    text.aside(*arithmetic.legend(experiment, step))
+    rows, update = st.columns(2, gap="medium")
+    with rows:
+        text.heading(title := _("First, each row's error"))
+        text.table(arithmetic.rows_table(experiment, step), title)
+    with update:
+        text.heading(title := _("Then the update"))
+        text.table(arithmetic.update_table(experiment, step), title)

@@ -1,0 +1,78 @@
+"""The way from the sidebar to a run, shared by the pages that work on the visitor's data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import streamlit as st
+
+from descent_lab.experiment import Experiment
+from descent_lab.messages import Refusal, _
+from descent_lab.reading import Dataset, Table
+from descent_lab.ui import address, shell, sidebar, sources, text
+from descent_lab.ui.descend.data import reading_controls, show_preview
+from descent_lab.ui.session import Session
+
+
+@dataclass
+class Prepared:
+    """As far as the pipeline got."""
+
+    table: Table | None = None
+    dataset: Dataset | None = None
+    experiment: Experiment | None = None
+    refusal: Refusal | None = None
+
+
+def prepare(session: Session, *, run: bool) -> Prepared:
+    """Fill the sidebar's data section, read the data and, if asked, descend."""
+    prepared = Prepared()
+    with st.sidebar:
+        shell.language_switch(session)
+        sources.choose_source(session)
+    try:
+        if session.data == ():
+            raise Refusal(
+                "Paste your rows into the box in the sidebar, then press Ctrl+Enter or click outside it."
+            )
+        with st.spinner(_("Reading the data…")):
+            prepared.table = session.pipeline.table(session.data, session.settings)
+            prepared.dataset = session.pipeline.dataset(session.data, session.settings)
+            session.pipeline.problem(session.data, session.settings)
+        session.drop_unfit_start()
+        if run:
+            prepared.experiment = session.run(session.settings)
+    except Refusal as refusal:
+        prepared.refusal = refusal
+    with st.sidebar.container():
+        if prepared.table:
+            sidebar.choose_columns(session, prepared.table, prepared.dataset)
+    return prepared
+
+
+def show_notice(session: Session) -> None:
+    if session.notice:
+        text.alert(session.notice)
+
+
+def show_refusal(session: Session, prepared: Prepared) -> None:
+    """With the controls that a message about the file may point to."""
+    text.alert(prepared.refusal)
+    if not prepared.dataset:
+        reading_controls(session)
+        if prepared.table:
+            show_preview(prepared.table)
+
+
+def prepare_or_stop(session: Session, page_state: Mapping[str, str], *, racing: bool = False) -> None:
+    """The whole sidebar, and its run unless racers bring their own. After a refusal, the page ends."""
+    prepared = prepare(session, run=not racing)
+    with st.sidebar:
+        if racing:
+            sidebar.shared_by_racers(session)
+        else:
+            sidebar.descent_panel(session, prepared.experiment)
+    address.follow(session, **page_state)
+    show_notice(session)
+    if prepared.refusal:
+        show_refusal(session, prepared)
+        st.stop()

@@ -1,0 +1,83 @@
+"""What surrounds every page: navigation, language and style."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from descent_lab import limits, player
+from descent_lab.messages import LANGUAGES, Message, _, language
+from descent_lab.ui import address
+from descent_lab.ui.session import Session, current
+from descent_lab.ui.widgets import switch
+
+_HERE = Path(__file__).parent
+HOME = "pages/descend.py"
+_PAGES = {
+    HOME: (Message("Descend"), ":material/trending_down:"),
+    "pages/compare.py": (Message("Compare"), ":material/stacked_line_chart:"),
+    "pages/check.py": (Message("Check"), ":material/fact_check:"),
+    "pages/learn.py": (Message("Learn"), ":material/school:"),
+}
+
+
+@cache
+def _asset(name: str) -> str:
+    return (_HERE / name).read_text("utf-8")
+
+
+def _streamlit_words() -> str:
+    """Streamlit's own words are English only, so page.css writes these over them."""
+    words = {
+        "skip": _("Skip to main content"),
+        "browse": _("Browse"),
+        "file-limit": _("Up to {size} MB", size=limits.MAX_FILE_MB),
+    }
+    return ":root {" + "".join(f'--gd-{name}: "{word}";' for name, word in words.items()) + "}"
+
+
+def navigate() -> None:
+    session = current()
+    address.open_address(session)
+    session.reruns += 1
+    language.set(address.language_of(session))
+    st.set_page_config("Descent Lab", _asset("icon.svg"), layout="wide")
+    st.logo(_asset("logo.svg"), icon_image=_asset("icon.svg"))
+    # One unchanging element, which the browser is then sent only once.
+    st.html(
+        f"<style>{player.styles()}{_asset('../wording/markup.css')}{_asset('page.css')}{_streamlit_words()}</style>"
+    )
+    pages = [
+        st.Page(path, title=str(title), icon=icon, default=path == HOME)
+        for path, (title, icon) in _PAGES.items()
+    ]
+    st.navigation(pages, position="top").run()
+
+
+def enter() -> Session:
+    """Call this first on each page. On a fresh server, a deep link runs the page without app.py."""
+    if not current().reruns:
+        navigate()
+        st.stop()
+    return current()
+
+
+def language_switch(session: Session) -> None:
+    def speak(code: str) -> None:
+        session.language = code
+
+    switch(
+        _("Language"),
+        "language",
+        LANGUAGES,
+        language.get(),
+        speak,
+        label_visibility="collapsed",
+        size="small",
+    )
+    # So that screen readers and font choice follow.
+    with st.container(key="unseen"):
+        st.html(
+            f'<script>document.documentElement.lang = "{language.get()}"</script>',
+            unsafe_allow_javascript=True,
+        )

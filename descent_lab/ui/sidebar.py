@@ -1,0 +1,139 @@
+"""The controls for the data's columns and for the method."""
+
+import math
+
+import streamlit as st
+
+from descent_lab.experiment import Experiment
+from descent_lab.messages import _
+from descent_lab.reading import Dataset, Kind, Table
+from descent_lab.settings import SETTINGS
+from descent_lab.teaching.presets import PRESETS
+from descent_lab.teaching.races import USUAL_MINI_BATCH, mini_batch_size
+from descent_lab.ui.session import Session, current
+from descent_lab.ui.widgets import Form, bound, choose, switch
+from descent_lab.wording.numbers import brief
+
+_RATE_NOTCHES = (1, 1.5, 2, 3, 5, 7)
+
+
+def choose_columns(session: Session, table: Table, dataset: Dataset | None) -> None:
+    """With no data set, the last choice was refused, and is shown as it was made."""
+    settings, names = session.settings, [column.name for column in table.columns]
+    target = dataset.target if dataset else settings.target
+    features = [name for name in (dataset.columns if dataset else settings.features or ()) if name in names]
+
+    def set_target(new: str) -> None:
+        # Picking the only feature as y turns the fit round.
+        others = [name for name in features if name != new] or [str(target)]
+        session.change({"target": new, "features": tuple(others) if settings.features and target else None})
+
+    def set_features(picked: list[str]) -> None:
+        session.change({"target": target, "features": tuple(picked)})
+
+    offered = [name for name in names if name != target or name in features]
+    st.multiselect(
+        str(SETTINGS["features"].label),
+        offered,
+        placeholder=_("Pick columns"),
+        select_all=False,
+        **bound("features", features, set_features, offered),
+    )
+    numeric = {column.name: column.name for column in table.columns if column.kind != Kind.TEXT}
+    label = str(SETTINGS["target"].label)
+    choose(
+        label,
+        "target",
+        numeric,
+        target if target in numeric else None,
+        set_target,
+        placeholder=_("Pick a column"),
+    )
+
+
+def choose_batch(form: Form, rows: int) -> None:
+    sizes = {"batch": None, "mini": mini_batch_size(rows), "sgd": 1}
+    method = {None: "batch", 1: "sgd"}.get(form.settings.batch_size, "mini")
+    switch(
+        _("Method"),
+        "method",
+        {"batch": _("Batch"), "mini": _("Mini-batch"), "sgd": _("SGD")},
+        method,
+        lambda chosen: form.change({"batch_size": sizes[chosen]}),
+        help=_("How many rows each step sees: all, a few, or one (stochastic gradient descent)."),
+        width="stretch",
+    )
+    if method == "mini":
+        form.field("batch_size")
+
+
+def choose_pace(form: Form, experiment: Experiment | None, blank: str = "") -> None:
+    """The rate and the epochs. An empty field shows what was chosen for it."""
+    plan = experiment.run.plan if experiment else None
+    with st.container(horizontal=True, wrap=False):
+        form.field("learning_rate", blank=_("auto: {value}", value=brief(plan.rate)) if plan else blank)
+        form.field("epochs", blank=_("auto: {value}", value=brief(plan.epochs, 15)) if plan else blank)
+
+
+def slide_rate(form: Form, rate: float) -> None:
+    """From 0.0001 to 10, or as much further as this rate needs."""
+    power = math.floor(math.log10(rate))
+    low, high = (-4, 1) if -4 <= power <= 0 else (max(power - 2, -323), min(power + 3, 308))
+    notches = {float(f"{notch}e{decade}") for decade in range(low, high) for notch in _RATE_NOTCHES}
+    rates = sorted(notches | {rate, 10.0**high})
+    st.select_slider(
+        _("Learning rate, on a log scale"),
+        rates,
+        format_func=lambda value: brief(value, 15),
+        label_visibility="collapsed",
+        **bound("rate_slider", rate, lambda value: form.change({"learning_rate": value}), rates),
+    )
+
+
+def _choose_convention(form: Form) -> None:
+    matching = [key for key, preset in PRESETS.items() if preset.apply(form.settings) == form.settings]
+    choose(
+        _("Course convention"),
+        "preset",
+        {key: preset.label for key, preset in PRESETS.items()},
+        next(iter(matching), None),
+        lambda key: form.change(PRESETS[key].changes),
+        placeholder=_("None"),
+        help=_("Sets the scaling, rule, update, cost, batch size and order as one kind of course does."),
+    )
+
+
+def more_settings(form: Form, *, racing: bool = False) -> None:
+    """Only the settings that have an effect. Racers have rules and batch sizes of their own."""
+    settings = form.settings
+    has_order = racing or settings.batch_size is not None
+    shown = {
+        "rule": not racing,
+        "half_life": settings.schedule not in (None, "constant"),
+        "order": has_order,
+        "seed": has_order and settings.order == "shuffle",
+    }
+    with st.expander(_("More settings"), key="more"):
+        if not racing:
+            _choose_convention(form)
+        for name in ("rule", "schedule", "half_life", "order", "seed", "cost", "update", "degree"):
+            if shown.get(name, True):
+                form.field(name)
+        form.field("start", blank=_("zeros"))
+        form.field("intercept")
+        st.button(_("Reset the method"), key="reset", on_click=current().reset_descent)
+
+
+def shared_by_racers(session: Session) -> None:
+    form = Form(session.settings, session.change)
+    form.field("scale")
+    more_settings(form, racing=True)
+
+
+def descent_panel(session: Session, experiment: Experiment | None) -> None:
+    form = Form(session.settings, session.change)
+    choose_batch(form, experiment.problem.rows if experiment else 5 * USUAL_MINI_BATCH)
+    choose_pace(form, experiment)
+    slide_rate(form, experiment.run.plan.rate if experiment else session.settings.learning_rate or 0.1)
+    form.field("scale")
+    more_settings(form)

@@ -1,0 +1,50 @@
+"""Put text on the page as HTML. Markdown cannot be escaped fully: it still links and swaps emoji codes."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from descent_lab.wording.markup import Grid, html_table, tag
+
+_ROW_HEIGHT = 33
+
+
+def say(text: object) -> None:
+    st.html(tag("p", text, "gd-text"))
+
+
+def aside(*texts: object) -> None:
+    if texts:
+        st.html(tag("p", " ".join(map(str, texts)), "gd-aside"))
+
+
+def heading(text: object) -> None:
+    st.html(tag("h2", text, "gd-heading"))
+
+
+def headline(text: object, mood: str) -> None:
+    """A page's one-line answer. `mood` is a run's status, and picks the mark before it."""
+    st.html(f'<div role="status">{tag("h1", text, f"gd-verdict gd-{mood}")}</div>')
+
+
+def alert(text: object) -> None:
+    st.html(f'<div role="alert">{tag("p", text, "gd-alert")}</div>')
+
+
+def table(grid: Grid, label: str) -> None:
+    st.html(html_table(grid, label))
+
+
+def frame(values: pd.DataFrame, most_rows: int = 10, digits: int = 10) -> None:
+    """A long table. Its numbers keep their digits at any size, and none shows as nan."""
+    shown = values.replace([np.inf, -np.inf], np.nan)
+    # A user's column may share its name with one of ours, and the grid needs them distinct.
+    names = pd.Series(values.columns)
+    shown.columns = pd.Index(names + names.groupby(names).cumcount().map(" ".__mul__))
+    numbers = dict.fromkeys(
+        shown.select_dtypes(float).columns, st.column_config.NumberColumn(format=f"%.{digits}g")
+    )
+    height = _ROW_HEIGHT * (min(len(shown), most_rows) + 1) + 3
+    st.dataframe(
+        shown, height=height, row_height=_ROW_HEIGHT, width="content", column_config=numbers, placeholder="–"
+    )

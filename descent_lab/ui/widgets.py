@@ -1,0 +1,136 @@
+"""Widgets that show a value held elsewhere, and hand changes back.
+
+The session is the only state, so presets, fixes, links and clicks need not know about widgets.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from descent_lab import parsing
+from descent_lab.messages import Refusal, _, language
+from descent_lab.settings import DEFAULTS, SETTINGS, Settings
+from descent_lab.ui.session import current
+
+Listener = Callable[[Any], None]
+
+
+@dataclass
+class _Shown:
+    """What the browser was last told about one widget, or has said since."""
+
+    value: object
+    options: object = None
+    rerun: int = -1
+    edition: int = 0
+    edited: bool = False
+
+
+def bound(name: str, value: object, on_change: Listener, options: object = None) -> dict[str, Any]:
+    """The keyword arguments that make a widget show `value`, and report a new one.
+
+    The browser sends every widget's value with each rerun, and Streamlit takes any difference for an edit.
+    But a browser can be a rerun behind, forgets a widget that was away, and knows a choice only by its label.
+    """
+    session = current()
+    name += "" if language.get() == "en" else f"-{language.get()}"
+    last = session.widgets.get(name) or _Shown(value)
+    # A value set from elsewhere gets a new widget, so that a late echo of the old one cannot undo it.
+    edition = last.edition + (value != last.value and not last.edited)
+    shown = session.widgets[name] = _Shown(value, options, session.reruns, edition)
+    key = f"{name}--{edition}" if edition else name
+    # Told its value on every rerun, a field would lose what is being typed in it.
+    if (last.value, last.options, last.rerun + 1) != (
+        value,
+        options,
+        shown.rerun,
+    ) or key not in st.session_state:
+        st.session_state[key] = value
+
+    def changed() -> None:
+        if (new := st.session_state.get(key, shown.value)) == shown.value:
+            return
+        shown.value, shown.edited = new, True
+        try:
+            on_change(new)
+        except Refusal as refusal:
+            session.notice = refusal
+
+    return {"key": key, "on_change": changed}
+
+
+def _among(name: str, options: Mapping[Any, object], value: object, on_change: Listener) -> dict[str, Any]:
+    labels = {key: str(text) for key, text in options.items()}
+
+    def chosen(key: object) -> None:
+        # Streamlit passes on a label that it no longer knows.
+        if key in labels:
+            on_change(key)
+
+    return {"options": list(labels), "format_func": labels.__getitem__, **bound(name, value, chosen, labels)}
+
+
+def choose(
+    label: str, name: str, options: Mapping[Any, object], value: object, on_change: Listener, **more: Any
+) -> None:
+    """A select box over keys, showing their labels."""
+    st.selectbox(label, **_among(name, options, value, on_change), **more)
+
+
+def switch(
+    label: str, name: str, options: Mapping[Any, object], value: object, on_change: Listener, **more: Any
+) -> None:
+    """Like `choose`, with every option in view."""
+    st.segmented_control(label, required=True, **_among(name, options, value, on_change), **more)
+
+
+def open_tab(name: str, options: Mapping[str, object], value: str, on_change: Listener) -> DeltaGenerator:
+    """Like `choose`, as tabs. Returns the open one, so that only it need be computed."""
+    keys = {str(label): key for key, label in options.items()}
+    tabs = st.tabs(list(keys), **bound(name, str(options[value]), lambda label: on_change(keys[label])))
+    return tabs[list(options).index(value)]
+
+
+def remembered(name: str, default: Any) -> tuple[Any, Listener]:
+    """A page's own value and its setter. Unlike a widget's, it outlasts a change of page or language."""
+    values = current().page_values
+    return values.get(name, default), partial(values.__setitem__, name)
+
+
+def linked(name: str, choices: Collection[str]) -> tuple[Any, Listener]:
+    """A remembered value that an opened address may set. The first choice is the default."""
+    if (given := current().opened_with.pop(name, None)) in choices:
+        current().page_values[name] = given
+    return remembered(name, next(iter(choices)))
+
+
+@dataclass(frozen=True)
+class Form:
+    """Widgets for the rows of the settings table."""
+
+    settings: Settings
+    change: Callable[[Mapping[str, Any]], None]
+    prefix: str = ""
+
+    def field(
+        self, name: str, choices: Mapping[str, object] | None = None, *, blank: str = "", **more: Any
+    ) -> None:
+        """`blank` says what an empty field stands for."""
+        setting, value, key = SETTINGS[name], getattr(self.settings, name), self.prefix + name
+        label, blank = str(setting.label), blank or _("automatic")
+        more = {"help": str(setting.help)} | more
+
+        def typed(text: str | bool) -> None:
+            self.change({name: getattr(DEFAULTS.with_text({name: parsing.as_typed(text)}), name)})
+
+        if isinstance(value, bool):
+            st.toggle(label, **bound(key, value, typed), **more)
+        elif choices := choices or setting.choices:
+            optional = {"": blank} if getattr(DEFAULTS, name) is None else {}
+            choose(label, key, {**optional, **choices}, value or "", typed, **more)
+        else:
+            st.text_input(label, placeholder=blank, **bound(key, parsing.as_typed(value), typed), **more)

@@ -1,0 +1,108 @@
+"""One step written out, so that it can be checked with a calculator."""
+
+import numpy as np
+
+import gd_core as gd
+from descent_lab.experiment import Experiment
+from descent_lab.messages import _, ngettext
+from descent_lab.wording.markup import Grid
+from descent_lab.wording.numbers import precise
+
+MOST_ROWS = 100
+MOST_FEATURES = 12
+# The rules' memory, by the letters of formula.py.
+_LETTERS = {"velocity": "v", "first_moment": "u", "second_moment": "v"}
+
+
+def _row_count(experiment: Experiment, step: gd.Step) -> int:
+    return experiment.problem.rows if step.rows is None else len(step.rows)
+
+
+def _grid(columns: dict[str, object], names: list[str], corner: str) -> Grid:
+    cells = [
+        [precise(value) for value in np.ravel(np.asarray(values)).tolist()] for values in columns.values()
+    ]
+    return [[corner, *columns], *map(list, zip(names, *cells, strict=True))]
+
+
+def _factors(experiment: Experiment) -> list[str]:
+    """What each θ multiplies, by its letter in the formulas."""
+    letter = "z" if experiment.scaled else "x"
+    return ["1" if symbol == "θ0" else letter + symbol[1:] for symbol in experiment.symbols]
+
+
+def summary(experiment: Experiment, step: gd.Step) -> str:
+    return ngettext(
+        "Step {step:,} is in epoch {epoch:,}, counting from 0. It sees m = {count:,} row, at the rate α = "
+        "{rate}.",
+        "Step {step:,} is in epoch {epoch:,}, counting from 0. It sees m = {count:,} rows, at the rate α = "
+        "{rate}.",
+        _row_count(experiment, step),
+        step=step.number,
+        epoch=step.epoch,
+        rate=precise(step.rate),
+    )
+
+
+def legend(experiment: Experiment, step: gd.Step) -> list[str]:
+    """What the letters stand for, and what the table of rows leaves out."""
+    scaling, notes = experiment.problem.scaling, []
+    factors = _factors(experiment)[experiment.settings.intercept :][:MOST_FEATURES]
+    for factor, name, centre, spread in zip(
+        factors, experiment.terms, scaling.centre, scaling.spread, strict=False
+    ):
+        centred = f"({name} {'+' if centre < 0 else '−'} {precise(abs(centre))})" if centre else name
+        notes.append(
+            f"{factor} = {centred} / {precise(spread)}." if experiment.scaled else f"{factor} = {name}."
+        )
+    notes.append(f"y = {experiment.dataset.target}.")
+    if _row_count(experiment, step) > MOST_ROWS or len(experiment.terms) > MOST_FEATURES:
+        notes.append(
+            _(
+                "At most {rows} rows and {features} features are listed; the sums cover all.",
+                rows=MOST_ROWS,
+                features=MOST_FEATURES,
+            )
+        )
+    return notes
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def rows_table(experiment: Experiment, step: gd.Step) -> Grid:
+    """Each row's prediction, error and share of the gradient."""
+    problem, factors = (
+        experiment.problem,
+        _factors(experiment)[: MOST_FEATURES + experiment.settings.intercept],
+    )
+    rows = np.arange(min(problem.rows, MOST_ROWS)) if step.rows is None else step.rows[:MOST_ROWS]
+    design, y = problem.design(rows), problem.y[rows]
+    errors = design @ step.before - y
+    columns: dict[str, object] = {
+        factor: design[:, index] for index, factor in enumerate(factors) if factor != "1"
+    }
+    columns |= {"y": y, "ŷ": errors + y, "e = ŷ − y": errors}
+    for index, factor in enumerate(factors):
+        if index and experiment.settings.update == "sequential":
+            errors = errors + design[:, index - 1] * (step.after - step.before)[index - 1]
+            columns[_("e with the new {symbol}", symbol=experiment.symbols[index - 1])] = errors
+        if factor != "1":
+            columns[f"e·{factor}"] = errors * design[:, index]
+    return _grid(columns, [str(line) for line in experiment.dataset.lines[rows]], _("line"))
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def update_table(experiment: Experiment, step: gd.Step) -> Grid:
+    """From the sums to the new θ."""
+    sums = step.gradient / experiment.problem.convention.weight(_row_count(experiment, step))
+    columns: dict[str, object] = {
+        _("θ before"): step.before,
+        "Σ e·z" if experiment.scaled else "Σ e·x": sums,
+        _("gradient g"): step.gradient,
+    }
+    if step.direction is not None:
+        columns["H⁺g"] = step.direction
+    for name, before in step.state_before.items():
+        columns[_("{letter} before", letter=_LETTERS[name])] = before
+        columns[_("{letter} after", letter=_LETTERS[name])] = step.state_after[name]
+    columns |= {_("change"): step.after - step.before, _("θ after"): step.after}
+    return _grid(columns, experiment.symbols, "")

@@ -1,0 +1,1 @@
+"""Automatic settings, the status of a run, its diagnosis, and sweeps."""

@@ -1,0 +1,83 @@
+"""Name the way that a run ended."""
+
+import math
+
+import numpy as np
+
+from gd_core.advice.stability import average_limit, elapsed_time, flow_excess, rate_limit
+from gd_core.arrays import Floats, Ints, allow_overflow
+from gd_core.engine.stepping import Stepper
+from gd_core.engine.work import doubling_work
+from gd_core.options import Status, Update
+from gd_core.plan import Plan
+from gd_core.problem.closeness import converged_excess, good_enough_excess
+from gd_core.problem.least_squares import LeastSquares
+
+_ROUNDING = 1e-10  # a growth factor this close to 1 is 1
+
+
+@allow_overflow
+def status_of(problem: LeastSquares, plan: Plan, stepper: Stepper, steps: Ints, excess: Floats) -> Status:
+    """The status of a run that did not overflow, from `problem.excess` at its kept steps."""
+    if excess[-1] <= converged_excess(problem):
+        return Status.CONVERGED
+    if not plan.epochs:
+        return Status.UNFINISHED
+    return _by_theory(problem, plan, stepper, excess[-1] > excess[0]) or _by_course(
+        problem, plan, steps, excess
+    )
+
+
+def _by_theory(problem: LeastSquares, plan: Plan, stepper: Stepper, risen: bool) -> Status | None:
+    """Where the growth of an error is known, a slow or a briefly rising cost cannot mislead."""
+    limit = rate_limit(problem, plan)
+    if limit is not None:
+        if abs(plan.last_rate / limit - 1) <= _ROUNDING:
+            return Status.HOVERING
+        return Status.DIVERGED if plan.last_rate > limit else Status.UNFINISHED
+    whole = plan.batch_size == problem.rows
+    if stepper.doubles or (doubling_work(problem, plan) < math.inf and (whole or risen)):
+        if np.abs(np.linalg.eigvals(stepper.epoch_map[:-1, :-1])).max() > 1 + _ROUNDING:
+            return Status.DIVERGED
+        if whole:
+            return Status.UNFINISHED
+    has_average_limit = plan.rule.linear and plan.update is Update.SIMULTANEOUS
+    if risen and has_average_limit and plan.last_rate > average_limit(problem, plan):
+        return Status.DIVERGED
+    return None
+
+
+def _by_course(problem: LeastSquares, plan: Plan, steps: Ints, excess: Floats) -> Status:
+    """Compare the last quarter of the run with the quarter before it."""
+    half, three_quarters = np.searchsorted(steps, [steps[-1] // 2, steps[-1] * 3 // 4])
+    earlier, latest = excess[half : three_quarters + 1], excess[min(three_quarters + 1, len(excess) - 1) :]
+    before, now = float(np.median(earlier)), float(np.median(latest))
+    noisy = plan.batch_size < problem.rows
+    still_swinging = excess[0] * plan.rule.beta ** int(steps[-1]) > 0.1 * now  # momentum dies away slowly
+    if still_swinging or problem.least_error_sum < now < before / 4:
+        descending = True
+    elif plan.rule.linear:
+        # Hovering is when noise, and not distance still to go, makes up most of what is left.
+        to_go = flow_excess(problem, np.array(plan.start), elapsed_time(problem, plan))
+        descending = not noisy or to_go > 0.25 * float(np.mean(latest))
+    elif noisy and plan.last_rate < plan.rate and now <= good_enough_excess(problem):
+        descending = False  # only its jitter is shrinking, with the rate
+    else:
+        descending = _is_falling(excess[half:], before, now)
+
+    far = far_excess(problem, float(excess[0]))
+    returning = descending and now < before * (0.1 if now > 10 * far else 1.5)
+    if min(now, excess[-1]) > far and not returning:
+        return Status.DIVERGED
+    return Status.UNFINISHED if descending else Status.HOVERING
+
+
+def far_excess(problem: LeastSquares, start: float) -> float:
+    """A `problem.excess` that is further out than `start` by more than jitter explains."""
+    return start + 3 * problem.least_error_sum
+
+
+def _is_falling(excess: Floats, before: float, now: float) -> bool:
+    """Falling steadily, however slowly, or falling by more than its ups and downs."""
+    jitter = float(np.median(np.abs(np.diff(excess))))
+    return len(excess) < 10 or before - now >= min(4 * jitter, 0.5 * before)

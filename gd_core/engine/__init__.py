@@ -1,0 +1,1 @@
+"""Batches, kept frames, the work limit, and quicker ways to the numbers of `descent.descend`."""

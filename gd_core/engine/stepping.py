@@ -1,0 +1,112 @@
+"""Get a run's states at chosen steps, by whichever way is quickest."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
+from gd_core.engine.batches import stretches
+from gd_core.engine.chain import as_columns, basis_like, capped
+from gd_core.engine.doubling import repeated
+from gd_core.engine.frames import distinct_steps
+from gd_core.engine.work import best_strategy, doubling_work, stretch_length, walking_work
+from gd_core.plan import Plan
+from gd_core.problem.compression import stacked_triangle
+from gd_core.problem.least_squares import LeastSquares
+
+Progress = Callable[[float], object]
+
+
+def part_of(progress: Progress | None, begin: float, end: float) -> Callable[[float], None]:
+    """Progress for a task that takes the whole from `begin` to `end`."""
+
+    def tick(fraction: float) -> None:
+        if progress is not None:
+            progress(min(begin + (end - begin) * fraction, 1.0))
+
+    return tick
+
+
+class Stepper:
+    """The states of one plan on one problem. After an overflow they are nan, inf or beyond HUGE."""
+
+    def __init__(self, problem: LeastSquares, plan: Plan, progress: Progress | None = None) -> None:
+        self._problem, self._plan = problem, plan
+        self._tick = part_of(progress, 0, 1)
+        self._per_epoch = plan.steps_per_epoch(problem.rows)
+        self._unseen = problem.least_error_sum if self._per_epoch == 1 else 0.0  # the part of Σe² not in R
+        self._epoch_map: Floats | None = None
+        self.doubles = doubling_work(problem, plan) < walking_work(problem, plan)
+
+    def silence(self) -> None:
+        """Report no more progress: the caller that wanted it has its answer."""
+        self._tick = part_of(None, 0, 1)
+
+    @allow_overflow
+    def states_at(self, stops: Ints, begin: int = 0, state: Floats | None = None) -> Floats:
+        """The states after these increasing steps. Knowing the `state` after step `begin` saves time."""
+        if not self.doubles or (state is not None and stops[-1] - begin < self._per_epoch):
+            return self.walk(stops, begin, state)[0]
+        epochs, offsets = np.divmod(stops, self._per_epoch)
+        inside = np.flatnonzero(offsets)
+        if len(inside):
+            distinct = distinct_steps(offsets[inside])
+            maps = self._maps_to(distinct)[np.searchsorted(distinct, offsets[inside])]
+        first = self._plan.first_state()
+        columns = repeated(self.epoch_map, as_columns(first), epochs)
+        if len(inside):
+            columns[inside, :-1] = (maps @ columns[inside, :, None])[:, :, 0]
+        return columns[:, :-1].reshape(len(stops), *first.shape)
+
+    @allow_overflow
+    def walk(self, stops: Ints, begin: int = 0, state: Floats | None = None) -> tuple[Floats, Floats]:
+        """Take every step. Returns the state at each stop, and Σe² over the steps since the stop before."""
+        state = self._plan.first_state() if state is None else state
+        states, error_sums = np.full((len(stops), *state.shape), np.nan), np.zeros(len(stops))
+        states[stops == begin] = state
+        for first, taken, reached, errors in self._legs(stops, begin, state):
+            states[first : first + len(taken)] = reached[: len(taken)]
+            cuts = np.append(0, taken[taken < len(errors)])
+            squares = np.add.reduceat(np.square(errors).reshape(-1), cuts * errors.shape[1])
+            error_sums[first : first + len(cuts)] += squares
+            if not np.abs(reached[-1, 0]).max() < HUGE:
+                break
+        return states, error_sums + self._unseen * np.diff(stops, prepend=begin)
+
+    def _legs(self, stops: Ints, begin: int, state: Floats) -> Iterator[tuple[int, Ints, Floats, Floats]]:
+        """For each stretch: its first stop's index, the steps to its stops, the states there, all errors."""
+        problem, plan, end = self._problem, self._plan, int(stops[-1])
+        strategy = best_strategy(problem, plan, end - begin, columns=state[0, 0].size)
+        for stretch in stretches(problem, plan, begin, end, stretch_length(problem, plan, strategy)):
+            steps = len(stretch.rates)
+            first, last = np.searchsorted(stops, [stretch.begin, stretch.begin + steps], side="right")
+            taken = stops[first:last] - stretch.begin
+            reached, errors = strategy.walker(problem, plan, state, stretch, np.append(taken, steps))
+            state = reached[-1]
+            yield int(first), taken, reached, errors
+            self._tick((stretch.begin + steps - begin) / (end - begin))
+
+    @property
+    @allow_overflow
+    def epoch_map(self) -> Floats:
+        """What one epoch does to [*state, 1], for a plan whose epochs are all alike."""
+        if self._epoch_map is None:
+            self._maps_to(np.arange(0))
+        assert self._epoch_map is not None
+        return self._epoch_map
+
+    def _maps_to(self, offsets: Ints) -> Floats:
+        """The maps from an epoch's start to these steps in it. The same pass finds the whole epoch's."""
+        basis = basis_like(self._plan.first_state())
+        legs = self._legs(np.append(offsets, self._per_epoch), 0, basis)
+        maps = capped(np.concatenate([reached[: len(taken)] for _, taken, reached, _ in legs]))
+        self._epoch_map = as_columns(maps[-1])
+        return maps[:-1].reshape(len(offsets), basis.shape[2] - 1, basis.shape[2])
+
+    def error_sums(self, states: Floats) -> Floats:
+        """The running error sum of an epoch that starts from each of these states, if all are alike."""
+        basis = basis_like(self._plan.first_state())
+        legs = self._legs(np.array([self._per_epoch]), 0, basis)
+        factor = stacked_triangle(errors.reshape(-1, basis.shape[2]) for *_, errors in legs)
+        errors = states.reshape(len(states), -1) @ factor[:, :-1].T + factor[:, -1]
+        return np.asarray(np.sum(errors**2, axis=1) + self._unseen)

@@ -1,0 +1,1 @@
+"""Judging the numbers that someone else's code printed."""

@@ -1,0 +1,1 @@
+"""The data, its scaling, cost, gradient and curvature, and the exact solution."""

@@ -1,0 +1,113 @@
+"""Workbooks."""
+
+import zipfile
+from datetime import date, datetime
+from io import BytesIO
+
+import openpyxl
+import pytest
+
+from descent_lab import limits
+from descent_lab.messages import Refusal
+from descent_lab.reading import Source, sheet_names
+
+TABLE = [["a", "b"], [1, 2], [3, 5]]
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(saved := BytesIO())
+    return saved.getvalue()
+
+
+def edited(data, changes, shared_text=None):
+    """The workbook with texts replaced in its first sheet."""
+    with (
+        zipfile.ZipFile(BytesIO(data)) as old,
+        zipfile.ZipFile(saved := BytesIO(), "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for member in old.namelist():
+            xml = old.read(member)
+            for before, after in changes.items() if member == SHEET else ():
+                assert before in xml
+                xml = xml.replace(before, after)
+            new.writestr(member, xml)
+        if shared_text:
+            new.writestr("xl/sharedStrings.xml", f"<sst><si><t>{shared_text}</t></si></sst>")
+    return saved.getvalue()
+
+
+def test_a_laid_out_sheet(load):
+    rows = [[], [None, "Report"], [], [None, "shop", "size", "sales"]]
+    rows += [[None, "A", 1.234, 1e-20], [None, "B", "2,5", "#DIV/0!"], [None, "C", "3,5", 7, None, "check"]]
+    data = load(workbook(Sales=[*rows, [None, "Total", None, 7]]))
+    assert (data.features, data.X[:, 0].tolist(), data.y.tolist()) == (("size",), [1.234, 3.5], [1e-20, 7])
+    assert (data.lines.tolist(), [line for line, _ in data.dropped()]) == ([5, 7], [6, 8])
+
+
+def test_dates_in_cells(load):
+    data = load(workbook(Days=[["day", "y"], [date(2024, 2, 1), 1], [datetime(2024, 3, 1, 6), 2]]))
+    assert data.X[:, 0].tolist() == [0, 29.25]
+
+
+def test_the_first_sheet_with_a_table_is_read_unless_another_is_named(load):
+    saved = workbook(Empty=[], Notes=[["Made in", 2024]], First=TABLE, Second=[["c", "d"], *TABLE[1:]])
+    assert sheet_names(Source("a.xlsx", saved)) == ("Empty", "Notes", "First", "Second")
+    assert "“First” was read" in str(load(saved).table.receipt[0])
+    assert load(saved, sheet="second").target == load(saved, sheet="4").target == "d"
+    with pytest.raises(Refusal, match="Empty, Notes, First, Second"):
+        load(saved, sheet="Third")
+    with pytest.raises(Refusal, match="empty"):
+        load(saved, sheet="1")
+
+
+@pytest.mark.parametrize(
+    "data", [workbook(A=TABLE)[:900], b"PK\x03\x04", b"\xd0\xcf\x11\xe0" + bytes(600)], ids=len
+)
+def test_a_damaged_workbook_is_refused(load, data):
+    assert sheet_names(Source("a.xlsx", data)) == ()
+    with pytest.raises(Refusal, match="damaged"):
+        load(data)
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>',
+        b'<row r="1048576"><c r="BZ1048576"><v>1</v></c></row>',
+        b'<row r="1048576">' + b"<c/>" * 16_000 + b"<c><v>1</v></c></row>",
+    ],
+    ids=["last cell", "nearer", "without an address"],
+)
+def test_a_stray_cell_is_refused_whatever_the_sheet_says_its_size_is(load, stray):
+    saved = edited(workbook(Bad=TABLE, Good=TABLE), {b"</sheetData>": stray + b"</sheetData>"})
+    with pytest.raises(Refusal, match="stray cell"):
+        load(saved)
+    assert sheet_names(Source("a.xlsx", saved)) == ("Bad", "Good")
+    assert load(saved, sheet="Good").y.tolist() == [2, 5]
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(load):
+    far = b'<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>'
+    assert load(edited(workbook(A=TABLE), {b"</sheetData>": far})).y.tolist() == [2, 5]
+
+
+def test_a_zip_bomb_is_refused(load, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_MB", 1)
+    with pytest.raises(Refusal, match="unpacks"):
+        load(edited(workbook(A=TABLE), {b"</sheetData>": b" " * 2**23 + b"</sheetData>"}))
+
+
+def test_a_long_text_shared_by_many_cells_is_refused(load, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_MB", 1)
+    uses = {b't="n"><v>0<': b't="s"><v>0<'}
+    saved = workbook(A=[[0, row, row] for row in range(1, 301)])
+    assert len(load(edited(saved, uses, "word")).y) == 300
+    with pytest.raises(Refusal, match="unpacks"):
+        load(edited(saved, uses, "word " * 6000))
