@@ -15,7 +15,7 @@ from descent_lab import limits
 from descent_lab.faults import refusing
 from descent_lab.messages import Refusal, _
 from descent_lab.reading import Dataset, ReadOptions, Source, Table, read_table, select
-from descent_lab.settings import READING, Settings
+from descent_lab.settings import COLUMNS, READING, Settings
 
 Data = tuple[Source, ...] | Table
 """Files still to be read, or a table that needs no reading."""
@@ -91,15 +91,13 @@ class Pipeline:
     def table(self, data: Data, settings: Settings) -> Table:
         if isinstance(data, Table):
             return data
-        options = ReadOptions(**{name: getattr(settings, name) for name in READING})
+        options = ReadOptions(**settings.part(READING))
         return self.keep("table", (data, options), lambda: read_table(data, options))
 
     def dataset(self, data: Data, settings: Settings) -> Dataset:
         table = self.table(data, settings)
-        choice = (table, settings.target, settings.features)
-        return self.keep(
-            "dataset", (choice, settings.intercept), lambda: select(*choice, intercept=settings.intercept)
-        )
+        choice = settings.part((*COLUMNS, "intercept"))
+        return self.keep("dataset", (table, choice), lambda: select(table, **choice))
 
     def problem(self, data: Data, settings: Settings) -> gd.LeastSquares:
         dataset = self.dataset(data, settings)
@@ -111,7 +109,7 @@ class Pipeline:
                 count=count,
                 limit=limits.MAX_FEATURES,
             )
-        shape = {name: getattr(settings, name) for name in ("scale", "intercept", "cost", "degree")}
+        shape = settings.part(("scale", "intercept", "cost", "degree"))
         # A race of raw against scaled features needs both at once.
         stage = "raw problem" if settings.scale == "none" else "scaled problem"
         with refusing():

@@ -5,8 +5,10 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
+
+import numpy as np
 
 from descent_lab.messages import Message, Refusal
 
@@ -52,9 +54,46 @@ def positive(text: str, label: Message) -> float:
     return value
 
 
+def not_negative(text: str, label: Message) -> float:
+    if not 0 <= (value := _float(text)) < math.inf:
+        raise Refusal(
+            "{label}: “{text}” is not a number from 0 up. Type one such as 1.", label=label, text=text[:40]
+        )
+    return abs(value)
+
+
+def below_one(text: str, label: Message) -> float:
+    if not 0 <= (value := _float(text)) < 1:
+        raise Refusal(
+            "{label}: “{text}” must be at least 0 and below 1. Type a number such as 0.9.",
+            label=label,
+            text=text[:40],
+        )
+    return abs(value)
+
+
+def _count(text: str) -> float:
+    return _float(re.sub(r"(?<!^0),(?=\d{3}(?!\d))", "", text.strip()))
+
+
+def count_or_share(text: str, label: Message) -> float | None:
+    """A whole number, or a share below 1, which may be typed as a percentage. None for 0."""
+    number, percent, rest = _ascii_signs(text).strip().partition("%")
+    value = _float(number + "e-2") if percent and not rest else _count(text)
+    if 0 <= value < 1:
+        return value or None
+    if percent or value < 0 or not value.is_integer():
+        raise Refusal(
+            "{label}: “{text}” is neither a count of rows nor a share below 1. Type one such as 10 or 0.2.",
+            label=label,
+            text=text[:40],
+        )
+    return int(value)
+
+
 def whole(least: int, most: int) -> Parser:
     def parse(text: str, label: Message) -> int:
-        value = _float(re.sub(r",(?=\d{3}(?!\d))", "", text))
+        value = _count(text)
         if not (least <= value <= most and value.is_integer()):
             raise Refusal(
                 "{label}: “{text}” is outside the limits. Type a whole number from {least} to {most:,}.",
@@ -68,22 +107,25 @@ def whole(least: int, most: int) -> Parser:
     return parse
 
 
-def one_of(choices: Iterable[str]) -> Parser:
+def one_of(choices: Iterable[str], aliases: Mapping[str, str] | None = None) -> Parser:
     def parse(text: str, label: Message) -> str:
-        if text.lower() not in choices:
+        word = text.strip(" ").lower()
+        word = (aliases or {}).get(word, word)
+        if word not in choices:
             raise Refusal(
                 "{label}: “{text}” is unknown. Choose from {choices}.",
                 label=label,
                 text=text[:40],
                 choices=", ".join(choices),
             )
-        return text.lower()
+        return word
 
     return parse
 
 
 def yes_or_no(text: str, label: Message) -> bool:
-    return bool(one_of(("yes", "no"))(text, label) == "yes")
+    aliases = {"true": "yes", "1": "yes", "false": "no", "0": "no"}
+    return bool(one_of(("yes", "no"), aliases)(text, label) == "yes")
 
 
 def verbatim(text: str, _label: Message) -> str:
@@ -106,12 +148,19 @@ def as_typed(value: object) -> str:
     match value:
         case None:
             return ""
-        case bool():
+        case str():
+            return str(value)
+        case bool() | np.bool_():
             return "yes" if value else "no"
         case float():
             return repr(float(value)).removesuffix(".0")
-        case tuple():
-            line = io.StringIO()
-            csv.writer(line).writerow(map(as_typed, value))
-            return line.getvalue().removesuffix("\r\n")
+        case np.ndarray():
+            return as_typed(value.ravel().tolist())
+        case Iterable():
+            # A blank would stand for the default, so an empty list is a lone comma.
+            return ",".join(_quoted(as_typed(part)) for part in value) or ","
     return str(value)
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"' if re.search(r'^ |[,"\r\n]', name) else name

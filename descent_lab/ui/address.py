@@ -4,10 +4,12 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from descent_lab import links
+from descent_lab.links.blob import pack
 from descent_lab.messages import LANGUAGES, Message, Refusal
+from descent_lab.reading import Table
 from descent_lab.settings import COLUMNS, DESCENT, READING, public_name
 from descent_lab.teaching.samples import SAMPLES
-from descent_lab.ui.session import Session
+from descent_lab.ui.session import Session, edited_from
 
 
 def _language(tag: str | None) -> str | None:
@@ -33,29 +35,47 @@ def open_address(session: Session) -> None:
     except Refusal as refusal:
         session.notice = Message("{cause} A sample is shown instead.", cause=refusal)
         return
+    _turn_to(session, link, parameters.get("source", ""))
+    # What the address leaves out stays as it was.
+    private = READING if link.table or link.sample in SAMPLES else READING + COLUMNS
+    session.settings = link.settings.changed(session.settings.part(private))
+    session.stated = {name for name in DESCENT if public_name(name) in parameters}
+
+
+def _turn_to(session: Session, link: links.Link, source: str) -> None:
+    source = source or "upload"
     if link.table:
-        session.use("link", link.table)
-        session.link_blob = parameters["data"]
+        session.use(source if _is_public(source) and edited_from(source) else "link", link.table)
     elif link.sample in SAMPLES:
         session.use(link.sample)
-    elif session.own:
-        session.source = session.source if session.source in session.own else next(reversed(session.own))
+    elif source in session.own or source == "generated":
+        session.use(source)
     else:
         session.notice = Message(
             "Your own data is never kept in the address. Add it again: the settings are as you left them."
         )
-    private = () if link.table or link.sample in SAMPLES else READING + COLUMNS
-    session.settings = link.settings.changed({name: getattr(session.settings, name) for name in private})
-    session.stated = {name for name in DESCENT if public_name(name) in parameters}
 
 
-def _run_query(session: Session) -> dict[str, str]:
-    if session.source in SAMPLES:
-        return links.query(session.settings, session.source)
-    return links.query(session.settings, blob=session.link_blob if session.source == "link" else "")
+def _is_public(source: str) -> bool:
+    """Whether a source's points can be in the address, as none of them came from the visitor's files."""
+    return source == "link" or edited_from(source) in (*SAMPLES, "link", "generated")
+
+
+def query_of(session: Session) -> dict[str, str]:
+    """The query that opens this page as it is."""
+    source, data, blob = session.source, session.data, None
+    page = {"lang": session.language or "", **session.page_state}
+    if source not in (*SAMPLES, "upload", "link"):
+        page["source"] = source
+    if source == "generated":
+        page["shape"] = session.page_values.get("shape", "")
+    if _is_public(source) and isinstance(data, Table):
+        blob = session.pipeline.keep("blob", data, lambda: pack(data.columns))
+    return links.query(session.settings, source if source in SAMPLES else links.OWN_DATA, blob, page)
 
 
 def follow(session: Session, **page_state: str) -> None:
-    wanted = ({"lang": session.language} if session.language else {}) | page_state | _run_query(session)
-    if st.query_params.to_dict() != wanted:
+    """Put the session, and what this page adds to it, in the address bar."""
+    session.page_state, session.opened_with = page_state, None
+    if st.query_params.to_dict() != (wanted := query_of(session)):
         st.query_params.from_dict(wanted)

@@ -11,6 +11,7 @@ from descent_lab.reading import Dataset, Table
 from descent_lab.ui import address, shell, sidebar, sources, text
 from descent_lab.ui.descend.data import reading_controls, show_preview
 from descent_lab.ui.session import Session
+from descent_lab.ui.widgets import blame_last_field
 
 
 @dataclass
@@ -36,6 +37,8 @@ def prepare(session: Session, *, run: bool) -> Prepared:
             )
         with st.spinner(_("Reading the data…")):
             prepared.table = session.pipeline.table(session.data, session.settings)
+            if not isinstance(session.data, Table):
+                session.drop_absent_columns(prepared.table)
             prepared.dataset = session.pipeline.dataset(session.data, session.settings)
             session.pipeline.problem(session.data, session.settings)
         session.drop_unfit_start()
@@ -43,6 +46,7 @@ def prepare(session: Session, *, run: bool) -> Prepared:
             prepared.experiment = session.run(session.settings)
     except Refusal as refusal:
         prepared.refusal = refusal
+        blame_last_field(refusal)
     with st.sidebar.container():
         if prepared.table:
             sidebar.choose_columns(session, prepared.table, prepared.dataset)

@@ -1,16 +1,25 @@
 """All that the app remembers about one visitor. It lives in their session and nowhere else."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, cast
 
 import streamlit as st
 
 from descent_lab.experiment import Data, Experiment, Pipeline
 from descent_lab.messages import Message, _
+from descent_lab.reading import Table
 from descent_lab.settings import COLUMNS, DEFAULTS, DESCENT, READING, Settings
 from descent_lab.teaching.samples import FIRST_SAMPLE, SAMPLES
 from descent_lab.ui.progress import progress_bar
+
+
+def edited_from(source: str) -> str | None:
+    """The source whose points were edited to make this one, if they were."""
+    match = re.fullmatch(r"([a-z-]+)-edit\d{1,4}", source)
+    return match[1] if match else None
 
 
 @dataclass
@@ -21,50 +30,89 @@ class Session:
     own: dict[str, Data] = field(default_factory=dict)
     stated: set[str] = field(default_factory=set)
     """The settings that the visitor has set, even if to their defaults."""
+    left_with: dict[str, tuple[Settings, set[str]]] = field(default_factory=dict)
+    """Each source's `settings` and `stated` when it was last in use."""
     language: str | None = None
     """None follows the browser."""
-    link_blob: str = ""
     notice: object = None
     """Shown at the top of the page until the data or a setting changes."""
     page_values: dict[str, Any] = field(default_factory=dict)
-    opened_with: dict[str, str] = field(default_factory=dict)
-    """The query of the address that was last opened, for its page to take what is its own."""
+    opened_with: dict[str, str] | None = None
+    """The query of an address that is being opened, for its page to take what is its own."""
+    page_state: dict[str, str] = field(default_factory=dict)
+    """What the page on show adds to the address."""
     reruns: int = 0
     widgets: dict[str, Any] = field(default_factory=dict)
     """See `widgets.bound`."""
+    last_field: str | None = None
+    """The field that made the last change, if a field did."""
+    field_error: object = None
+    """Shown beside that field."""
     pipeline: Pipeline = field(default_factory=Pipeline)
 
     @property
     def data(self) -> Data:
         return SAMPLES[self.source].load() if self.source in SAMPLES else self.own.get(self.source, ())
 
-    def change(self, values: Mapping[str, Any]) -> None:
-        if values.keys() & READING:
-            # Read another way, the file may have other columns.
-            self.settings = self.settings.reset(COLUMNS)
+    def _clear_messages(self) -> None:
+        self.notice = self.field_error = self.last_field = None
+
+    def change(self, values: Mapping[str, object]) -> None:
         self.settings = self.settings.changed(values)
-        self.stated |= values.keys()
-        self.notice = None
+        self.stated = self.stated | values.keys()
+        self._clear_messages()
 
     def reset_descent(self) -> None:
-        self.settings, self.stated, self.notice = self.settings.reset(DESCENT), set(), None
+        self.settings, self.stated = self.settings.reset(DESCENT), set()
+        self._clear_messages()
 
     def use(self, source: str, data: Data | None = None) -> None:
-        """Turn to other data. A sample brings its settings, and the visitor's own data keeps the method."""
+        """Turn to a source, or give it new data.
+
+        A sample brings its method, and keeps its columns. The visitor's own data comes back as it was
+        left. New data takes the method in use.
+        """
+        self.left_with[self.source] = (self.settings, self.stated)
         if data is not None:
             self.own[source] = data
+            self.left_with.pop(source, None)
         if source in SAMPLES:
-            self.settings, self.stated = SAMPLES[source].settings, set()
+            preset = SAMPLES[source].settings
+            last, _stated = self.left_with.get(source, (preset, set()))
+            self.settings, self.stated = preset.changed(last.part(COLUMNS)), set()
+        elif source in self.left_with:
+            self.settings, self.stated = self.left_with[source]
         else:
-            self.settings = self.settings.reset(
-                READING + COLUMNS + ("degree",) * ("degree" not in self.stated)
-            )
-        self.source, self.notice = source, None
+            unstated = {"degree", "ridge", "holdout", "holdout_from"} - self.stated
+            self.settings = self.settings.reset([*READING, *COLUMNS, *unstated])
+        self.source = source
+        self._clear_messages()
+
+    def edit(self, points: Table) -> None:
+        """Use edited points, x then y. The first edit makes a new source, so that the original stays."""
+        source, method, stated = self.source, self.settings.reset(READING + COLUMNS), self.stated
+        if not edited_from(source):
+            source = next(key for n in count(1) if (key := f"{source}-edit{n}") not in self.own)
+        self.use(source, points)
+        x, y = (column.name for column in points.columns)
+        self.settings, self.stated = method.changed({"target": y, "features": (x,)}), stated
 
     def forget_upload(self) -> None:
         self.own.pop("upload", None)
+        self.left_with.pop("upload", None)
         self.source, self.settings = FIRST_SAMPLE, self.settings.reset(READING + COLUMNS)
-        self.pipeline, self.notice = Pipeline(), None
+        self.pipeline = Pipeline()
+        self._clear_messages()
+
+    def drop_absent_columns(self, table: Table) -> None:
+        """Read another way, a file may have other columns. Those that it still has stay chosen."""
+        names = [column.name for column in table.columns]
+        target, features = self.settings.target, self.settings.features
+        if target is not None and target not in names:
+            self.settings = self.settings.reset(["target"])
+        if features:
+            kept = [name for name in features if name in names]
+            self.settings = self.settings.changed({"features": kept or None})
 
     def drop_unfit_start(self) -> None:
         """A start belongs to one set of parameters, and those change with the columns."""

@@ -70,7 +70,7 @@ def choose_batch(form: Form, rows: int) -> None:
 def choose_pace(form: Form, experiment: Experiment | None, blank: str = "") -> None:
     """The rate and the epochs. An empty field shows what was chosen for it."""
     plan = experiment.run.plan if experiment else None
-    with st.container(horizontal=True, wrap=False):
+    with st.container(horizontal=True, key="pace"):
         form.field("learning_rate", blank=_("auto: {value}", value=brief(plan.rate)) if plan else blank)
         form.field("epochs", blank=_("auto: {value}", value=brief(plan.epochs, 15)) if plan else blank)
 

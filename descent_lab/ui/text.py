@@ -31,6 +31,10 @@ def alert(text: object) -> None:
     st.html(f'<div role="alert">{tag("p", text, "gd-alert")}</div>')
 
 
+def field_error(text: object) -> None:
+    st.html(f'<div role="alert">{tag("p", text, "gd-alert gd-field-error")}</div>')
+
+
 def table(grid: Grid, label: str) -> None:
     st.html(html_table(grid, label))
 

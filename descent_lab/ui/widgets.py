@@ -13,7 +13,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from descent_lab import parsing
 from descent_lab.messages import Refusal, _, language
-from descent_lab.settings import DEFAULTS, SETTINGS, Settings
+from descent_lab.settings import SETTINGS, Settings
+from descent_lab.ui import text
 from descent_lab.ui.session import current
 
 Listener = Callable[[Any], None]
@@ -36,7 +37,7 @@ def bound(name: str, value: object, on_change: Listener, options: object = None)
     The browser sends every widget's value with each rerun, and Streamlit takes any difference for an edit.
     But a browser can be a rerun behind, forgets a widget that was away, and knows a choice only by its label.
     """
-    session = current()
+    session, field = current(), name
     name += "" if language.get() == "en" else f"-{language.get()}"
     last = session.widgets.get(name) or _Shown(value)
     # A value set from elsewhere gets a new widget, so that a late echo of the old one cannot undo it.
@@ -55,23 +56,47 @@ def bound(name: str, value: object, on_change: Listener, options: object = None)
         if (new := st.session_state.get(key, shown.value)) == shown.value:
             return
         shown.value, shown.edited = new, True
+        session.field_error = None
         try:
             on_change(new)
         except Refusal as refusal:
-            session.notice = refusal
+            session.field_error = refusal
+        session.last_field = field
 
     return {"key": key, "on_change": changed}
 
 
+def blame_last_field(refusal: Refusal) -> None:
+    """Also show a refusal beside the field whose change led to it. Call this before that field is drawn."""
+    session = current()
+    session.field_error = session.field_error or refusal
+
+
+def show_error(name: str) -> None:
+    """Call this after a `bound` widget whose listener may refuse. The helpers below do."""
+    session = current()
+    if session.field_error and session.last_field == name:
+        text.field_error(session.field_error)
+
+
+def type_in(
+    label: str, name: str, value: str, on_change: Listener, *, lines: bool = False, **more: Any
+) -> None:
+    """A text field of one line, or of several."""
+    (st.text_area if lines else st.text_input)(label, **bound(name, value, on_change), **more)
+    show_error(name)
+
+
 def _among(name: str, options: Mapping[Any, object], value: object, on_change: Listener) -> dict[str, Any]:
-    labels = {key: str(text) for key, text in options.items()}
+    labels = {key: str(label) for key, label in options.items()}
 
     def chosen(key: object) -> None:
         # Streamlit passes on a label that it no longer knows.
         if key in labels:
             on_change(key)
 
-    return {"options": list(labels), "format_func": labels.__getitem__, **bound(name, value, chosen, labels)}
+    shown = value if value in labels else None
+    return {"options": list(labels), "format_func": labels.__getitem__, **bound(name, shown, chosen, labels)}
 
 
 def choose(
@@ -79,13 +104,17 @@ def choose(
 ) -> None:
     """A select box over keys, showing their labels."""
     st.selectbox(label, **_among(name, options, value, on_change), **more)
+    show_error(name)
 
 
 def switch(
     label: str, name: str, options: Mapping[Any, object], value: object, on_change: Listener, **more: Any
 ) -> None:
     """Like `choose`, with every option in view."""
-    st.segmented_control(label, required=True, **_among(name, options, value, on_change), **more)
+    st.segmented_control(
+        label, required=True, **_among(name, options, value, on_change), **{"wrap": True} | more
+    )
+    show_error(name)
 
 
 def open_tab(name: str, options: Mapping[str, object], value: str, on_change: Listener) -> DeltaGenerator:
@@ -101,11 +130,18 @@ def remembered(name: str, default: Any) -> tuple[Any, Listener]:
     return values.get(name, default), partial(values.__setitem__, name)
 
 
+def linked_text(name: str) -> tuple[str, Listener]:
+    """Remembered text that an opened address sets. Take it before `address.follow`, and pass it on there."""
+    session = current()
+    if session.opened_with is not None:
+        session.page_values[name] = session.opened_with.get(name, "")
+    return remembered(name, "")
+
+
 def linked(name: str, choices: Collection[str]) -> tuple[Any, Listener]:
-    """A remembered value that an opened address may set. The first choice is the default."""
-    if (given := current().opened_with.pop(name, None)) in choices:
-        current().page_values[name] = given
-    return remembered(name, next(iter(choices)))
+    """Like `linked_text`, among choices. The first is the default."""
+    value, remember = linked_text(name)
+    return next(iter(choices)) if isinstance(value, str) and value not in choices else value, remember
 
 
 @dataclass(frozen=True)
@@ -124,13 +160,14 @@ class Form:
         label, blank = str(setting.label), blank or _("automatic")
         more = {"help": str(setting.help)} | more
 
-        def typed(text: str | bool) -> None:
-            self.change({name: getattr(DEFAULTS.with_text({name: parsing.as_typed(text)}), name)})
+        def take(given: str | bool) -> None:
+            self.change({name: setting.read(given)})
 
         if isinstance(value, bool):
-            st.toggle(label, **bound(key, value, typed), **more)
+            st.toggle(label, **bound(key, value, take), **more)
+            show_error(key)
         elif choices := choices or setting.choices:
-            optional = {"": blank} if getattr(DEFAULTS, name) is None else {}
-            choose(label, key, {**optional, **choices}, value or "", typed, **more)
+            optional = {"": blank} if setting.default is None else {}
+            choose(label, key, {**optional, **choices}, value or "", take, **more)
         else:
-            st.text_input(label, placeholder=blank, **bound(key, parsing.as_typed(value), typed), **more)
+            type_in(label, key, parsing.as_typed(value), take, placeholder=blank, **more)

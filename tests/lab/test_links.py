@@ -45,22 +45,22 @@ def test_a_version_1_link_with_every_setting_opens_whole():
     )
     link = links.open_link(dict(parse_qsl(query)))
     assert link.settings == Settings(
-        "tip",
-        ("size", "day"),
-        0.01,
-        3,
-        8,
-        "minmax",
-        "adam",
-        (1, 2),
-        "step-decay",
-        2,
-        "file",
-        4,
-        "sum",
-        "sequential",
-        2,
-        False,
+        target="tip",
+        features=("size", "day"),
+        learning_rate=0.01,
+        epochs=3,
+        batch_size=8,
+        scale="minmax",
+        rule="adam",
+        start=(1, 2),
+        schedule="step-decay",
+        half_life=2,
+        order="file",
+        seed=4,
+        cost="sum",
+        update="sequential",
+        degree=2,
+        intercept=False,
     )
     assert links.address("", links.query(link.settings, link.sample)) == f"?{query}"
 
@@ -72,7 +72,7 @@ def test_a_link_with_data_gives_the_very_same_run(fit_json, tmp_path):
     result = fit_json(
         tmp_path / "t.csv", "--features=id,2,kind,same", "--batch-size=3", "--link=https://example.org/lab/"
     )
-    assert result["link"].startswith("https://example.org/lab/?v=1&")
+    assert result["link"].startswith("https://example.org/lab/?v=2&")
     experiment = opened(urlsplit(result["link"]).query)
     assert experiment.terms == result["features"]
     assert experiment.run.model.coefficients.tolist() == result["coefficients"]

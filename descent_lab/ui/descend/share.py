@@ -17,23 +17,30 @@ from descent_lab.ui.session import Session
 
 
 def show(session: Session, experiment: Experiment) -> None:
+    copy_links(session)
+    downloads({"": experiment})
+
+
+def copy_links(session: Session) -> None:
+    """Links to the page on show, with all that it gave to `address.follow`."""
     text.heading(_("Link"))
     base = st.context.url or ""
     if session.source in SAMPLES:
         text.aside(_("The address bar follows the sample and the settings, so it is a link to this run."))
-        link = links.address(base, links.query(session.settings, session.source))
-        copy_button(_("Copy link"), link)
+        query = links.query(session.settings, session.source, page=session.page_state)
+        copy_button(_("Copy link"), links.address(base, query))
     text.aside(
         _(
             "A link with data carries the columns in use inside it. Nothing is stored, and anyone who has "
             "it can read them."
         )
     )
+    dataset = session.pipeline.dataset(session.data, session.settings)
     try:
-        copy_button(_("Copy link with data"), links.link_with_data(base, experiment))
+        link = links.link_to(base, dataset, session.settings, session.page_state)
+        copy_button(_("Copy link with data"), link)
     except Refusal as refusal:
         text.say(refusal)
-    downloads({"": experiment})
 
 
 def downloads(runs: Mapping[str, Experiment], clock: str = "steps") -> None:

@@ -1,0 +1,97 @@
+"""Columns as the BLOB of a link: unpadded base64url of zlib of the JSON `[[name, [value, …]], …]`.
+
+In version 1 every value is a number. From version 2 a column may hold texts, or be
+`[name, [seconds since 1970, …], "date"]`.
+"""
+
+import base64
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from descent_lab import limits
+from descent_lab.messages import Refusal
+from descent_lab.reading import Column, Dataset, Kind, Table, table_from_columns
+
+_MOST_UNPACKED_BYTES = 50 * limits.MAX_LINK_LENGTH
+_LEAST_BYTES_A_VALUE = 2
+_DATE = "date"
+_LATEST_SECOND = 253_402_300_799  # the end of the year 9999
+_EARLIEST_SECOND = -62_135_596_800
+
+
+@dataclass(frozen=True)
+class Blob:
+    text: str
+    all_numbers: bool
+
+
+def damaged() -> Refusal:
+    return Refusal("This link is cut short or was changed. Ask for it again, and copy all of it.")
+
+
+def pack_dataset(dataset: Dataset) -> Blob | None:
+    """The rows and columns in use, with the target last."""
+    columns = {column.name: column for column in dataset.table.columns}
+    return pack([columns[name] for name in (*dataset.columns, dataset.target)], dataset.dropped_rows)
+
+
+def pack(columns: Sequence[Column], dropped_rows: Any = ()) -> Blob | None:
+    """None if they are more than a link may hold."""
+    values = (len(columns[0].values) - len(dropped_rows)) * len(columns)
+    if values * _LEAST_BYTES_A_VALUE > _MOST_UNPACKED_BYTES:
+        return None
+    entries = [_entry(column, np.asarray(dropped_rows, dtype=int)) for column in columns]
+    written = json.dumps(entries, ensure_ascii=False, separators=(",", ":")).encode()
+    if len(written) > _MOST_UNPACKED_BYTES:
+        return None
+    text = base64.urlsafe_b64encode(zlib.compress(written, 9)).decode().rstrip("=")
+    all_numbers = all(column.kind is Kind.NUMBER for column in columns)
+    return Blob(text, all_numbers) if len(text) <= limits.MAX_LINK_LENGTH else None
+
+
+def _entry(column: Column, dropped_rows: Any) -> list[object]:
+    values = np.delete(column.values, dropped_rows).tolist()
+    if column.levels is not None:
+        return [column.name, [column.levels[int(place)].as_py() for place in values]]
+    return [column.name, values, _DATE] if column.kind is Kind.DATE else [column.name, values]
+
+
+def unpack(text: str) -> Table:
+    if len(text) > limits.MAX_LINK_LENGTH:
+        raise Refusal(
+            "This link is longer than the limit of {limit:,} characters. Ask for the offline page instead.",
+            limit=limits.MAX_LINK_LENGTH,
+        )
+    inflater = zlib.decompressobj()
+    try:
+        entries = json.loads(
+            inflater.decompress(base64.urlsafe_b64decode(text + "==="), _MOST_UNPACKED_BYTES)
+        )
+        columns = [_column(*entry) for entry in entries]
+    except (Refusal, ValueError, TypeError, OverflowError, RecursionError, zlib.error):
+        raise damaged() from None
+    names, lengths = {column.name for column in columns}, {len(column.values) for column in columns}
+    if not (
+        inflater.eof and len(lengths) == 1 and 2 <= len(names) == len(columns) <= limits.MAX_FEATURES + 1
+    ):
+        raise damaged()
+    return Table(tuple(columns))
+
+
+def _column(name: Any, values: Any, kind: object = None) -> Column:
+    texts = all(isinstance(value, str) for value in values)
+    # Fails on a name or a level that is not text, or not whole characters.
+    "".join([name, *(values if texts else [])]).encode()
+    (column,) = table_from_columns({name: np.array(values, dtype=object if texts else float)}).columns
+    if np.isnan(column.values).any():
+        raise damaged()
+    if kind is None:
+        return column
+    if kind != _DATE or texts or not _EARLIEST_SECOND <= min(values) <= max(values) <= _LATEST_SECOND:
+        raise damaged()
+    return replace(column, kind=Kind.DATE)
