@@ -1,7 +1,10 @@
 """A page with the player in it, that plays with no network."""
 
+import base64
+import gzip
 import json
 from collections.abc import Mapping
+from functools import cache
 from html import escape
 from pathlib import Path
 
@@ -18,8 +21,8 @@ from descent_lab.wording.race import race_table
 _STYLES = (Path(__file__).with_name("page.css"), Path(__file__).parents[1] / "wording" / "markup.css")
 
 
-def document(title: str, body: str, scripts: str) -> str:
-    styles = "".join(path.read_text("utf-8") for path in _STYLES) + player.styles()
+def document(title: str, body: str, scripts: str, css_class: str = "") -> str:
+    styles = player.styles() + "".join(path.read_text("utf-8") for path in _STYLES)
     return f"""<!doctype html>
 <html lang="{language.get()}">
 <head>
@@ -29,20 +32,35 @@ def document(title: str, body: str, scripts: str) -> str:
 <title>{escape(title)} · Descent Lab</title>
 <style>{styles}</style>
 </head>
-<body><main>{body}</main>{scripts}</body>
+<body class="{css_class}"><main>{body}</main>{scripts}</body>
 </html>
 """
 
 
+def _compressed(data: bytes) -> str:
+    """In base64, so nothing in the data can close the element that holds it."""
+    return base64.b64encode(gzip.compress(data, compresslevel=5, mtime=0)).decode()
+
+
 def player_scripts(plotly: str) -> str:
-    """`plotly` is the script element that loads plotly.js."""
-    return f'{plotly}<script type="module">{player.script("offline")}</script>'
+    """`plotly` is the script element that holds or loads plotly.js."""
+    imports = json.dumps({"imports": player.import_map()})
+    return (
+        f'{plotly}<script type="importmap">{imports}</script>'
+        '<script type="module">import "player/offline.js";</script>'
+    )
+
+
+@cache
+def own_scripts() -> str:
+    """The scripts of a page that needs no other file."""
+    plotly = _compressed(player.PLOTLY_JS.read_bytes())
+    return player_scripts(f'<script type="application/gzip" id="plotly">{plotly}</script>')
 
 
 def embedded_player(scene: Json) -> str:
-    # With no "<" left in it, nothing in the data can close the script element.
-    data = json.dumps(scene, allow_nan=False).replace("<", "\\u003c")
-    return f'<div data-scene><script type="application/json">{data}</script></div>'
+    data = _compressed(json.dumps(scene, allow_nan=False).encode())
+    return f'<div data-scene><script type="application/gzip">{data}</script></div>'
 
 
 def run_section(experiment: Experiment, scene: Json) -> str:
@@ -71,5 +89,4 @@ def offline_page(runs: Mapping[str, Experiment], clock: str) -> bytes:
             + embedded_player(race_scene(runs, clock))
             + html_table(race_table(runs), title)
         )
-    plotly = f"<script>{player.PLOTLY_JS.read_text('utf-8')}</script>"
-    return document(title, body, player_scripts(plotly)).encode()
+    return document(title, body, own_scripts()).encode()

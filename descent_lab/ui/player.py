@@ -13,6 +13,7 @@ from descent_lab import player
 from descent_lab.figures.packing import Json
 
 _PLOTLY_VERSION = version("plotly")
+_LOADER = (player.FOLDER / "loader.js").read_text("utf-8")
 
 
 def _served(file: Path) -> str:
@@ -23,7 +24,7 @@ def _served(file: Path) -> str:
 def play(scene: Json, key: str, **listeners: Callable[[Any], None]) -> None:
     """Show a scene. Each listener gets the value of the player's event of that name."""
     # Declared on each run, since the registries belong to the runtime and not to this module.
-    component = st.components.v2.component("descent_player", js=player.script("loader"), isolate_styles=False)
+    component = st.components.v2.component("descent_player", js=_LOADER, isolate_styles=False)
     files = {"player": _served(player.FOLDER / "in_streamlit.js"), "plotly": _served(player.PLOTLY_JS)}
     files["plotly"] += f"?v={_PLOTLY_VERSION}"
 
