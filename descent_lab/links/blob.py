@@ -69,16 +69,13 @@ def unpack(text: str) -> Table:
         )
     inflater = zlib.decompressobj()
     try:
-        entries = json.loads(
-            inflater.decompress(base64.urlsafe_b64decode(text + "==="), _MOST_UNPACKED_BYTES)
-        )
-        columns = [_column(*entry) for entry in entries]
+        written = inflater.decompress(base64.urlsafe_b64decode(text + "==="), _MOST_UNPACKED_BYTES)
+        columns = [_column(*entry) for entry in json.loads(written)]
     except (Refusal, ValueError, TypeError, OverflowError, RecursionError, zlib.error):
         raise damaged() from None
     names, lengths = {column.name for column in columns}, {len(column.values) for column in columns}
-    if not (
-        inflater.eof and len(lengths) == 1 and 2 <= len(names) == len(columns) <= limits.MAX_FEATURES + 1
-    ):
+    whole = inflater.eof and len(lengths) == 1
+    if not whole or not 2 <= len(names) == len(columns) <= limits.MAX_FEATURES + 1:
         raise damaged()
     return Table(tuple(columns))
 

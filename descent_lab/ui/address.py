@@ -36,6 +36,8 @@ def open_address(session: Session) -> None:
         session.notice = Message("{cause} A sample is shown instead.", cause=refusal)
         return
     _turn_to(session, link, parameters.get("source", ""))
+    if "shape" in parameters:
+        session.page_values["shape"] = parameters["shape"]
     # What the address leaves out stays as it was.
     private = READING if link.table or link.sample in SAMPLES else READING + COLUMNS
     session.settings = link.settings.changed(session.settings.part(private))

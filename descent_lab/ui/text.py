@@ -1,5 +1,7 @@
 """Put text on the page as HTML. Markdown cannot be escaped fully: it still links and swaps emoji codes."""
 
+from html import escape
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -24,7 +26,9 @@ def heading(text: object) -> None:
 
 def headline(text: object, mood: str) -> None:
     """A page's one-line answer. `mood` is a run's status, and picks the mark before it."""
-    st.html(f'<div role="status">{tag("h1", text, f"gd-verdict gd-{mood}")}</div>')
+    # Focus comes here when the button that had it is gone.
+    title = f'<h1 class="gd-verdict gd-{mood}" tabindex="-1">{escape(str(text))}</h1>'
+    st.html(f'<div role="status">{title}</div>')
 
 
 def alert(text: object) -> None:

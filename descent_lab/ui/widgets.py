@@ -111,9 +111,8 @@ def switch(
     label: str, name: str, options: Mapping[Any, object], value: object, on_change: Listener, **more: Any
 ) -> None:
     """Like `choose`, with every option in view."""
-    st.segmented_control(
-        label, required=True, **_among(name, options, value, on_change), **{"wrap": True} | more
-    )
+    more.setdefault("wrap", True)
+    st.segmented_control(label, required=True, **_among(name, options, value, on_change), **more)
     show_error(name)
 
 
