@@ -18,6 +18,7 @@ from gd_core.plan import Plan
 from gd_core.problem.closeness import converged_excess
 from gd_core.problem.least_squares import LeastSquares
 from gd_core.rules import Newton
+from gd_core.trajectory import Trajectory
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,7 @@ class Run:
         self.costs: Floats = problem.weight * self._excess / 2 + problem.best_cost
         for array in (self.steps, self.thetas, self.costs):
             array.flags.writeable = False
+        self.trajectory = Trajectory(self.steps, self.thetas, self.costs)
         self.theta: Floats = self.thetas[-1]
         self.cost = float(self.costs[-1])
         self.model = problem.model(self.theta)
