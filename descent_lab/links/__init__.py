@@ -82,6 +82,12 @@ def open_link(parameters: Mapping[str, str]) -> Link:
         raise damaged()
     texts = {name: parameters[key] for name in DESCENT + COLUMNS if (key := public_name(name)) in parameters}
     if "data" in parameters:
+        if len(parameters["data"]) > limits.MAX_LINK_LENGTH:
+            raise Refusal(
+                "This link is longer than the limit of {limit:,} characters. "
+                "Ask for the offline page instead.",
+                limit=limits.MAX_LINK_LENGTH,
+            )
         table = unpack(parameters["data"])
         *features, target = (column.name for column in table.columns)
         return Link(Settings(target=target, features=tuple(features)).changed(texts), table=table)

@@ -41,7 +41,7 @@ def pack_dataset(dataset: Dataset) -> Blob | None:
 
 
 def pack(columns: Sequence[Column], dropped_rows: Any = ()) -> Blob | None:
-    """None if they are more than a link may hold."""
+    """None if they are more than a link may unpack to."""
     values = (len(columns[0].values) - len(dropped_rows)) * len(columns)
     if values * _LEAST_BYTES_A_VALUE > _MOST_UNPACKED_BYTES:
         return None
@@ -50,8 +50,7 @@ def pack(columns: Sequence[Column], dropped_rows: Any = ()) -> Blob | None:
     if len(written) > _MOST_UNPACKED_BYTES:
         return None
     text = base64.urlsafe_b64encode(zlib.compress(written, 9)).decode().rstrip("=")
-    all_numbers = all(column.kind is Kind.NUMBER for column in columns)
-    return Blob(text, all_numbers) if len(text) <= limits.MAX_LINK_LENGTH else None
+    return Blob(text, all(column.kind is Kind.NUMBER for column in columns))
 
 
 def _entry(column: Column, dropped_rows: Any) -> list[object]:
@@ -62,11 +61,6 @@ def _entry(column: Column, dropped_rows: Any) -> list[object]:
 
 
 def unpack(text: str) -> Table:
-    if len(text) > limits.MAX_LINK_LENGTH:
-        raise Refusal(
-            "This link is longer than the limit of {limit:,} characters. Ask for the offline page instead.",
-            limit=limits.MAX_LINK_LENGTH,
-        )
     inflater = zlib.decompressobj()
     try:
         written = inflater.decompress(base64.urlsafe_b64decode(text + "==="), _MOST_UNPACKED_BYTES)

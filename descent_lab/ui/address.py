@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from descent_lab import links
+from descent_lab import limits, links
 from descent_lab.links.blob import pack
 from descent_lab.messages import LANGUAGES, Message, Refusal
 from descent_lab.reading import Table
@@ -53,6 +53,7 @@ def _turn_to(session: Session, link: links.Link, source: str) -> None:
     elif source in session.own or source == "generated":
         session.use(source)
     else:
+        session.awaited = source
         session.notice = Message(
             "Your own data is never kept in the address. Add it again: the settings are as you left them."
         )
@@ -72,7 +73,8 @@ def query_of(session: Session) -> dict[str, str]:
     if source == "generated":
         page["shape"] = session.page_values.get("shape", "")
     if _is_public(source) and isinstance(data, Table):
-        blob = session.pipeline.keep("blob", data, lambda: pack(data.columns))
+        packed = session.pipeline.keep(f"blob of {source}", data, lambda: pack(data.columns))
+        blob = packed if packed and len(packed.text) <= limits.MAX_LINK_LENGTH else None
     return links.query(session.settings, source if source in SAMPLES else links.OWN_DATA, blob, page)
 
 

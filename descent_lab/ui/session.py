@@ -32,6 +32,8 @@ class Session:
     """The settings that the visitor has set, even if to their defaults."""
     left_with: dict[str, tuple[Settings, set[str]]] = field(default_factory=dict)
     """Each source's `settings` and `stated` when it was last in use."""
+    awaited: str | None = None
+    """A source that the address names but does not hold. The browser may yet hand it back."""
     language: str | None = None
     """None follows the browser."""
     notice: object = None
@@ -72,30 +74,45 @@ class Session:
         A sample brings its method, and keeps its columns. The visitor's own data comes back as it was
         left. New data takes the method in use.
         """
-        self.left_with[self.source] = (self.settings, self.stated)
         if data is not None:
             self.own[source] = data
             self.left_with.pop(source, None)
+        if data is not None or source != self.source or source in SAMPLES:
+            self._turn_to(source)
+
+    def _turn_to(self, source: str) -> None:
+        if source != self.source:
+            self.left_with[self.source] = (self.settings, self.stated)
+        left = self.left_with.pop(source, None)
         if source in SAMPLES:
             preset = SAMPLES[source].settings
-            last, _stated = self.left_with.get(source, (preset, set()))
-            self.settings, self.stated = preset.changed(last.part(COLUMNS)), set()
-        elif source in self.left_with:
-            self.settings, self.stated = self.left_with[source]
+            self.settings, self.stated = preset.changed(left[0].part(COLUMNS)) if left else preset, set()
+        elif left:
+            self.settings, self.stated = left
         else:
             unstated = {"degree", "ridge", "holdout", "holdout_from"} - self.stated
             self.settings = self.settings.reset([*READING, *COLUMNS, *unstated])
-        self.source = source
+        self.source, self.awaited = source, None
         self._clear_messages()
 
     def edit(self, points: Table) -> None:
         """Use edited points, x then y. The first edit makes a new source, so that the original stays."""
-        source, method, stated = self.source, self.settings.reset(READING + COLUMNS), self.stated
+        source = self.source
         if not edited_from(source):
-            source = next(key for n in count(1) if (key := f"{source}-edit{n}") not in self.own)
-        self.use(source, points)
-        x, y = (column.name for column in points.columns)
-        self.settings, self.stated = method.changed({"target": y, "features": (x,)}), stated
+            keys = (f"{self.source}-edit{number}" for number in count(1))
+            source = next(key for key in keys if key not in self.own)
+        self._file_edit(source, points)
+        self._turn_to(source)
+
+    def restore_edit(self, source: str, points: Table) -> None:
+        self._file_edit(source, points)
+        if source == self.awaited:
+            self._turn_to(source)
+
+    def _file_edit(self, source: str, points: Table) -> None:
+        *features, target = (column.name for column in points.columns)
+        settings = self.settings.reset(READING + COLUMNS).changed({"target": target, "features": features})
+        self.own[source], self.left_with[source] = points, (settings, self.stated)
 
     def forget_upload(self) -> None:
         self.own.pop("upload", None)

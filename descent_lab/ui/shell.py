@@ -7,17 +7,19 @@ import streamlit as st
 
 from descent_lab import limits, player
 from descent_lab.messages import LANGUAGES, Message, _, language
+from descent_lab.teaching.samples import APP_FOLDER
 from descent_lab.ui import address
+from descent_lab.ui.browser.edits import keep_edits
 from descent_lab.ui.session import Session, current
 from descent_lab.ui.widgets import switch
 
 _HERE = Path(__file__).parent
-HOME = "pages/descend.py"
+HOME = APP_FOLDER / "pages" / "descend.py"
 _PAGES = {
     HOME: (Message("Descend"), ":material/trending_down:"),
-    "pages/compare.py": (Message("Compare"), ":material/stacked_line_chart:"),
-    "pages/check.py": (Message("Check"), ":material/fact_check:"),
-    "pages/learn.py": (Message("Learn"), ":material/school:"),
+    HOME.with_name("compare.py"): (Message("Compare"), ":material/stacked_line_chart:"),
+    HOME.with_name("check.py"): (Message("Check"), ":material/fact_check:"),
+    HOME.with_name("learn.py"): (Message("Learn"), ":material/school:"),
 }
 
 
@@ -47,6 +49,13 @@ def navigate() -> None:
     st.html(
         f"<style>{player.styles()}{_asset('../wording/markup.css')}{_asset('page.css')}{_streamlit_words()}</style>"
     )
+    with st.container(key="unseen"):
+        keep_edits(session)
+        # So that screen readers and font choice follow.
+        st.html(
+            f'<script>document.documentElement.lang = "{language.get()}"</script>',
+            unsafe_allow_javascript=True,
+        )
     pages = [
         st.Page(path, title=str(title), icon=icon, default=path == HOME)
         for path, (title, icon) in _PAGES.items()
@@ -75,9 +84,3 @@ def language_switch(session: Session) -> None:
         label_visibility="collapsed",
         size="small",
     )
-    # So that screen readers and font choice follow.
-    with st.container(key="unseen"):
-        st.html(
-            f'<script>document.documentElement.lang = "{language.get()}"</script>',
-            unsafe_allow_javascript=True,
-        )

@@ -1,6 +1,5 @@
 """Share: links and downloads."""
 
-import secrets
 from collections.abc import Mapping
 from functools import partial
 
@@ -8,11 +7,11 @@ import streamlit as st
 
 from descent_lab import links
 from descent_lab.experiment import Experiment
-from descent_lab.exports import EXPORTS, Export
-from descent_lab.messages import Refusal, _, language, speaking
+from descent_lab.exports import EXPORTS
+from descent_lab.messages import Refusal, _
 from descent_lab.teaching.samples import SAMPLES
 from descent_lab.ui import text
-from descent_lab.ui.clipboard import copy_button
+from descent_lab.ui.browser.sharing import copy_button, download_button, download_row
 from descent_lab.ui.session import Session
 
 
@@ -44,23 +43,10 @@ def copy_links(session: Session) -> None:
 
 
 def downloads(runs: Mapping[str, Experiment], clock: str = "steps") -> None:
-    def build(export: Export, code: str) -> bytes:
-        # Streamlit calls this on a click, in a thread that does not know the visitor's language.
-        with speaking(code):
-            return export.write(runs, clock)
-
     text.heading(_("Download"))
-    with st.container(horizontal=True):
+    with download_row("run"):
         for suffix, export in EXPORTS.items():
-            st.download_button(
-                str(export.label),
-                partial(build, export, language.get()),
-                file_name=f"descent{suffix}",
-                # Streamlit files a large download under its type, its length and three excerpts, for all
-                # visitors alike. The token keeps two that differ elsewhere from being taken for one.
-                mime=f"{export.mime}; token={secrets.token_hex()}",
-                icon=":material/download:",
-                on_click="ignore",
-                key=f"download{suffix}",
+            download_button(
+                str(export.label), f"descent{suffix}", export.mime, partial(export.write, runs, clock)
             )
     text.aside(_("For a picture or a video clip, use the two camera buttons under the plots."))

@@ -1,0 +1,1 @@
+"""Small components for what only the browser can do."""
