@@ -1,29 +1,29 @@
-"""The final cost of one plan at many learning rates."""
+"""The cost that one plan ends at, for many learning rates."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gd_core import inputs
-from gd_core.advice.rates import opening_rate
+from gd_core.advice.ladder import affordable_steps, paths_at, rate_ladder
 from gd_core.advice.stability import rate_limit
 from gd_core.advice.status import far_excess
-from gd_core.arrays import HUGE, Floats, allow_overflow
-from gd_core.descent import descend, take_step
-from gd_core.engine.batches import each_batch, stretches
-from gd_core.engine.stepping import Progress, Stepper, part_of
-from gd_core.engine.work import Strategy, drawing_work, loop_work, run_work, stretch_length
+from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
+from gd_core.engine.frames import distinct_steps, kept
+from gd_core.engine.stepping import Progress
 from gd_core.plan import Plan
+from gd_core.problem.closeness import converged_excess
 from gd_core.problem.least_squares import LeastSquares
-from gd_core.rules import State
 
-_SWEEP_WORK = 450_000
+_SWEEP_WORK = 250_000
+_FRAMES = 60
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
     rates: Floats
-    costs: Floats  # inf where the run diverged
+    costs: Floats  # after the last step; inf where the run diverged
+    typical_costs: Floats  # for mini-batches, whose last step is luck, the mean over the last quarter
     limit: float | None
     best_rate: float | None  # None if every run diverged
     epochs: int  # of each run: fewer than the plan's where those would keep the user waiting
@@ -31,70 +31,42 @@ class Sweep:
 
 @allow_overflow
 def sweep(problem: LeastSquares, plan: Plan, count: int = 50, progress: Progress | None = None) -> Sweep:
+    """The best rate is the first to converge or, if none does, the one of lowest typical cost."""
     limit = rate_limit(problem, plan)
-    rates = _rates(problem, plan, limit, inputs.count(count, "count", 2))
-    step_work = loop_work(problem, plan, len(rates)) + drawing_work(problem, plan)
-    epoch_work = step_work * plan.steps_per_epoch(problem.rows)
-    one_by_one = len(rates) * run_work(problem, plan)
-    if one_by_one < min(plan.epochs * epoch_work, max(_SWEEP_WORK, epoch_work)):
-        thetas = _one_by_one(problem, plan, rates, progress)
-    else:
-        epochs = min(plan.epochs, max(1, int(_SWEEP_WORK / epoch_work)))
-        if epochs < plan.epochs:
-            plan = replace(plan, epochs=epochs, half_life=plan.half_life * epochs / plan.epochs)
-        if len(rates) * run_work(problem, plan) < epochs * epoch_work:
-            thetas = _one_by_one(problem, plan, rates, progress)
-        else:
-            thetas = _side_by_side(problem, plan, rates, step_work, progress)
+    rates = rate_ladder(problem, plan, inputs.count(count, "count", 2), span=1e4)
+    plan = _shortened(problem, plan, len(rates))
+    last_step = plan.epochs * plan.steps_per_epoch(problem.rows)
+    noisy = plan.batch_size < problem.rows
+    ending = distinct_steps(np.linspace(last_step * 3 // 4 if noisy else last_step, last_step, _FRAMES))
+    steps = distinct_steps(kept(last_step, _FRAMES), ending)
+    paths = paths_at(problem, plan, rates, steps, progress)
 
-    excess = problem.excess(thetas)
+    excess = problem.excess(paths)
     if limit is None:
-        kept = excess <= far_excess(problem, problem.excess(plan.start))
+        bounded = excess[:, -1] <= far_excess(problem, problem.excess(plan.start))
     else:
-        kept = (excess < HUGE) & (rates * plan.last_rate / plan.rate <= limit)
-    costs = np.where(kept, problem.cost(thetas), np.inf)
-    return Sweep(rates, costs, limit, _best(rates, costs), plan.epochs)
+        bounded = (excess[:, -1] < HUGE) & (rates * plan.last_rate / plan.rate <= limit)
+    ends = np.where(bounded[:, None], problem.cost(paths[:, np.searchsorted(steps, ending)]), np.inf)
+    typical = ends.mean(axis=1)
+    best = _best(rates, typical, _arrivals(steps, excess <= converged_excess(problem)))
+    return Sweep(rates, ends[:, -1], typical, limit, best, plan.epochs)
 
 
-def _rates(problem: LeastSquares, plan: Plan, limit: float | None, count: int) -> Floats:
-    """From far too small to past where it breaks, and wide enough to hold the plan's own rate."""
-    highest = 1.5 * limit if limit else 50 * opening_rate(problem, plan)
-    lowest = min(highest / 1e4, max(plan.rate / 2, highest / 1e8))
-    rates = np.geomspace(lowest, max(highest, min(plan.rate * 1.2, highest * 100)), count)
-    return np.array([float(f"{rate:.3g}") for rate in rates])  # as they would be typed
+def _shortened(problem: LeastSquares, plan: Plan, count: int) -> Plan:
+    """The plan in as many epochs as can be afforded, with its schedule squeezed to match."""
+    epochs = max(1, affordable_steps(problem, plan, count, _SWEEP_WORK) // plan.steps_per_epoch(problem.rows))
+    if epochs >= plan.epochs:
+        return plan
+    return replace(plan, epochs=epochs, half_life=plan.half_life * epochs / plan.epochs)
 
 
-def _best(rates: Floats, costs: Floats) -> float | None:
-    """Where many rates all reach the minimum, the middle one: the least likely to be slow or to break."""
+def _arrivals(steps: Ints, converged: np.ndarray) -> Floats:
+    """For each path, the step from which it stays converged, or inf."""
+    stays = np.logical_and.accumulate(converged[:, ::-1], axis=1)[:, ::-1]
+    return np.asarray(np.where(stays, steps, np.inf).min(axis=1))
+
+
+def _best(rates: Floats, costs: Floats, arrivals: Floats) -> float | None:
     if not np.isfinite(costs).any():
         return None
-    tied = rates[costs <= costs.min() * (1 + 1e-12)]
-    return float(tied[len(tied) // 2])
-
-
-def _one_by_one(problem: LeastSquares, plan: Plan, rates: Floats, progress: Progress | None) -> Floats:
-    last = np.array([plan.epochs * plan.steps_per_epoch(problem.rows)])
-    thetas = []
-    for index, rate in enumerate(rates):
-        tick = part_of(progress, index / len(rates), (index + 1) / len(rates))
-        thetas.append(Stepper(problem, plan.with_rate(rate), tick).states_at(last)[0, 0])
-        tick(1)
-    return np.array(thetas)
-
-
-def _side_by_side(
-    problem: LeastSquares, plan: Plan, rates: Floats, step_work: float, progress: Progress | None
-) -> Floats:
-    """The plain loop, on one column of θ for each rate."""
-    state: State = tuple(np.repeat(plan.first_state()[:, :, None], len(rates), axis=2))
-    last, step = plan.epochs * plan.steps_per_epoch(problem.rows), 0
-    length = stretch_length(problem, plan, Strategy(descend, step_work))
-    for stretch in stretches(problem, plan.with_rate(1), 0, last, length):
-        for batch, decay in zip(
-            each_batch(problem, plan, stretch, plan.first_state()), stretch.rates, strict=True
-        ):
-            step += 1
-            batch.targets = batch.targets[:, None]
-            state = take_step(plan, state, batch, rates * decay, step)[0]
-        part_of(progress, 0, 1)(step / last)
-    return np.asarray(state[0].T)
+    return float(rates[np.lexsort((costs, arrivals))[0]])

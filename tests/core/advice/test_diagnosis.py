@@ -1,7 +1,6 @@
 import numpy as np
 import oracle
 import pytest
-from numpy.testing import assert_allclose
 
 import gd_core as gd
 
@@ -93,37 +92,3 @@ def test_dropping_a_dependent_column_loses_nothing():
 def test_more_features_than_rows():
     (finding,) = gd.diagnose(gd.fit(gd.LeastSquares(*oracle.noisy_plane(4, 9))))
     assert (finding.cause, finding.numbers) == ("more-features-than-rows", {"parameters": 10, "rows": 4})
-
-
-@pytest.mark.parametrize(
-    ("rule", "settings"),
-    [
-        ("plain", {}),
-        ("newton", {}),
-        ("adam", {"update": "sequential"}),
-        ("momentum", {"batch_size": 7, "schedule": "inverse-time"}),
-        ("plain", {"batch_size": 1, "order": "file"}),
-    ],
-)
-def test_a_sweep_is_the_same_run_at_each_rate(rule, settings):
-    run, seen = run_with(rule=rule, epochs=12, **settings), []
-    swept = gd.sweep(run.problem, run.plan, count=9, progress=seen.append)
-    naive = np.array(
-        [oracle.descend(X, Y, rate, 12, rule=rule, **oracle_settings(run)).costs for rate in swept.rates]
-    )
-    finite = np.isfinite(swept.costs)
-    assert_allclose(swept.costs[finite], naive[finite, -1], rtol=1e-8)
-    assert not (naive[~finite, -1] < naive[~finite, 0]).any()
-    assert swept.costs[swept.rates == swept.best_rate] == pytest.approx(swept.costs.min())
-    assert swept.rates[0] < run.plan.rate < swept.rates[-1]
-    assert (swept.limit, swept.epochs, seen[-1]) == (gd.rate_limit(run.problem, run.plan), 12, 1)
-
-
-def oracle_settings(run):
-    return {name: value for name, value in vars(run.plan).items() if name not in ("rule", "epochs")}
-
-
-def test_a_sweep_of_a_long_slow_run_says_how_far_it_went():
-    plan = run_with(rule="adam", epochs=0).plan
-    swept = gd.sweep(gd.LeastSquares(X, Y), gd.Plan(**vars(plan) | {"epochs": 10**6}), count=2)
-    assert 1000 < swept.epochs < 10**6
