@@ -9,6 +9,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 PATH_COLOUR = (213, 94, 0)
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+STILL = {"reduced_motion": "reduce"}
 
 
 def require(program, absence):
@@ -22,6 +24,15 @@ def player(page):
 
 def verdict(page):
     return page.locator(".gd-verdict")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def open_sidebar(page):
+    expect(page.get_by_test_id("stMain").locator(".gd-verdict, .gd-heading, .gd").first).to_be_visible()
+    page.get_by_test_id("stExpandSidebarButton").click()
 
 
 def view(page, name):

@@ -6,6 +6,8 @@ import driving
 import numpy as np
 import pytest
 from browsing import (
+    PHONE,
+    button,
     go_to_end,
     pick,
     player,
@@ -26,12 +28,7 @@ from descent_lab.teaching.samples import APP_FOLDER
 
 SAMPLES = APP_FOLDER / "sample_data"
 AXE = APP_FOLDER / "node_modules" / "axe-core" / "axe.min.js"
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 MARKUP = "<b>a</b> $x$ **b** &amp; %{y}"
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
 
 
 def test_a_pair_of_files_plays_to_the_exact_line(visit):

@@ -1,0 +1,73 @@
+"""What a person typed, placed or chose stays until they change it."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from browsing import PHONE, STILL, button, open_sidebar, pick, text_file, type_into, upload, verdict
+from playwright.sync_api import expect
+
+TABLE = text_file("t.csv", "a,b,c\n1,1,3\n2,4,5\n3,9,7\n5,20,11\n")
+
+
+def test_a_value_typed_without_enter_is_in_the_link_and_the_download(visit):
+    page = visit(permissions=["clipboard-read", "clipboard-write"], **STILL)
+    page.get_by_role("tab", name="Share").click()
+    expect(button(page, "Copy link with data")).to_be_visible()
+    epochs = page.get_by_role("textbox", name="Epochs", exact=True)
+    epochs.fill("17")
+    button(page, "Copy link with data").click()
+    expect(page.get_by_text("Copied")).to_be_visible()
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert parse_qs(urlsplit(link).query)["epochs"] == ["17"]
+    for typed in (4, 6):
+        epochs.fill(str(typed))
+        with page.expect_download() as saving:
+            button(page, "History (CSV)").click()
+        assert len(saving.value.path().read_text("utf-8-sig").splitlines()) == 1 + typed
+
+
+def test_own_data_keeps_its_choices_across_a_sample_back_and_forward(visit):
+    page = visit(**STILL)
+    expect(verdict(page)).to_be_visible()
+    upload(page, TABLE)
+    expect(verdict(page)).to_contain_text("c =")
+    pick(page, "Target (y)", "b")
+    expect(verdict(page)).to_contain_text("b =")
+    type_into(page, "Epochs", "3")
+    expect(verdict(page)).to_contain_text("after 3 steps")
+    mine = verdict(page).inner_text()
+    pick(page, "Data", "Restaurant tips")
+    expect(verdict(page)).to_contain_text("tip =")
+    page.go_back()
+    expect(verdict(page)).to_have_text(mine)
+    page.go_forward()
+    expect(verdict(page)).to_contain_text("tip =")
+    pick(page, "Data", "t.csv")
+    expect(verdict(page)).to_have_text(mine)
+
+
+def test_back_leads_from_page_to_page_and_forward_returns(visit):
+    page = visit("?sample=five-points", **STILL)
+    expect(page).to_have_url(re.compile("v=1"))
+    page.get_by_role("link", name="Learn").click()
+    expect(page).to_have_url(re.compile("/learn.*sample=five-points"))
+    for _press in range(2):
+        if "/learn" in page.url:
+            page.go_back()
+            page.wait_for_timeout(1500)
+    expect(verdict(page)).to_contain_text("y = 0.2905")
+    page.go_forward()
+    expect(page.get_by_text("Make a prediction")).to_be_visible()
+
+
+@pytest.mark.parametrize(("typed", "cause"), [("-3", "whole number"), ("1e14", "work limit")])
+def test_on_a_phone_an_error_is_beside_its_field(visit, typed, cause):
+    page = visit(**PHONE, **STILL)
+    open_sidebar(page)
+    type_into(page, "Epochs", typed)
+    error = page.get_by_test_id("stSidebar").get_by_role("alert")
+    expect(error).to_contain_text(cause)
+    expect(error).to_be_in_viewport()
+    type_into(page, "Epochs", "3")
+    expect(error).to_have_count(0)
