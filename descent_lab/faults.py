@@ -24,6 +24,18 @@ def _worded(error: gd.InputError) -> Refusal:
             return Refusal("Some values are too small to square. Use smaller units, or a lower degree.")
         case gd.Fault.NOTHING_TO_FIT:
             return Refusal("Every feature is zero, so there is nothing to fit. Turn the intercept on.")
+        case gd.Fault.BAD_RIDGE:
+            return Refusal("The ridge penalty λ must be from 0 to {most:g}, not {value}.", **details)
+        case gd.Fault.NOT_A_SHARE:
+            return Refusal("β must be at least 0 and less than 1, not {value}.", value=details["value"])
+        case gd.Fault.BAD_HOLDOUT:
+            return Refusal("Hold out a whole number of rows, or a share below 1, not {value}.", **details)
+        case gd.Fault.HOLDOUT_TOO_LARGE:
+            return Refusal(
+                "Holding out {held:,} of {rows:,} rows leaves fewer than 2 to fit. "
+                "Hold out {most:,} at most.",
+                **details,
+            )
         case gd.Fault.START_LENGTH:
             return Refusal("The start needs one number for each θ: {expected}, not {got}.", **details)
         case gd.Fault.START_NOT_FINITE:

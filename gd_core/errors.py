@@ -20,6 +20,10 @@ class Fault(StrEnum):
     UNKNOWN_OPTION = "unknown-option"  # name, value, choices
     NOT_POSITIVE = "not-positive"  # name (learning_rate, half_life, work_limit), value
     NOT_A_COUNT = "not-a-count"  # name (epochs, batch_size, seed, degree, count), value, least
+    NOT_A_SHARE = "not-a-share"  # name (beta, beta2), value: it must be at least 0, and under 1
+    BAD_RIDGE = "bad-ridge"  # value, most
+    BAD_HOLDOUT = "bad-holdout"  # value: neither a count nor a share
+    HOLDOUT_TOO_LARGE = "holdout-too-large"  # held, rows, most
     START_LENGTH = "start-length"  # expected, got
     START_NOT_FINITE = "start-not-finite"  # nan, inf, or so far out that its cost overflows
     NEWTON_NEEDS_ALL_ROWS = "newton-needs-all-rows"  # batch_size, rows

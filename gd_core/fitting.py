@@ -7,13 +7,13 @@ import numpy as np
 from gd_core import inputs
 from gd_core.advice.automatic import LeftToChoose, Search
 from gd_core.arrays import HUGE, allow_overflow
-from gd_core.engine.stepping import Progress
+from gd_core.engine.progress import Progress
 from gd_core.engine.work import WORK_LIMIT, require_affordable
 from gd_core.errors import Fault, InputError
 from gd_core.options import Order, Schedule, Update
 from gd_core.plan import DEFAULT_HALF_LIFE, Plan
 from gd_core.problem.least_squares import LeastSquares
-from gd_core.rules import RULES, Newton, Plain, Rule
+from gd_core.rules import Plain, Rule, make_rule
 from gd_core.run import Run
 
 
@@ -40,7 +40,7 @@ def fit(
     limit = inputs.positive(work_limit, "work_limit")
     size = problem.rows if batch_size is None else inputs.count(batch_size, "batch_size", 1)
     plan = Plan(
-        rule=_rule(rule),
+        rule=rule if isinstance(rule, Rule) else make_rule(rule),
         epochs=1 if epochs is None else inputs.count(epochs, "epochs", 0),
         batch_size=min(size, problem.rows),
         order=inputs.option(Order, order, "order"),
@@ -50,7 +50,7 @@ def fit(
         schedule=Schedule.CONSTANT if schedule is None else inputs.option(Schedule, schedule, "schedule"),
         half_life=DEFAULT_HALF_LIFE if half_life is None else inputs.positive(half_life, "half_life"),
     )
-    if isinstance(plan.rule, Newton):
+    if plan.rule.uses_curvature:
         if plan.batch_size < problem.rows:
             raise InputError(Fault.NEWTON_NEEDS_ALL_ROWS, batch_size=plan.batch_size, rows=problem.rows)
         if plan.update is Update.SEQUENTIAL:
@@ -60,14 +60,6 @@ def fit(
     if free.rate or free.epochs:
         return Search(problem, free, limit, progress).best_run(plan)
     return Run(problem, plan, progress)
-
-
-def _rule(rule: Rule | str) -> Rule:
-    if isinstance(rule, Rule):
-        return rule
-    if rule not in RULES:
-        raise InputError(Fault.UNKNOWN_OPTION, name="rule", value=rule, choices=list(RULES))
-    return RULES[rule]()
 
 
 def _start(problem: LeastSquares, start: Any) -> tuple[float, ...]:

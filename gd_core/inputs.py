@@ -11,6 +11,7 @@ from gd_core.arrays import Floats
 from gd_core.errors import Fault, InputError
 
 _Option = TypeVar("_Option", bound=StrEnum)
+_MOST_RIDGE = 1e100  # leaves room to square what it multiplies
 
 
 def option(kind: type[_Option], value: str, name: str) -> _Option:
@@ -24,6 +25,18 @@ def option(kind: type[_Option], value: str, name: str) -> _Option:
 def positive(value: Any, name: str) -> float:
     if not (isinstance(value, Real) and 0 < float(value) < math.inf):
         raise InputError(Fault.NOT_POSITIVE, name=name, value=value)
+    return float(value)
+
+
+def share(value: Any, name: str) -> float:
+    if not (isinstance(value, Real) and 0 <= float(value) < 1):
+        raise InputError(Fault.NOT_A_SHARE, name=name, value=value)
+    return float(value)
+
+
+def ridge(value: Any) -> float:
+    if not (isinstance(value, Real) and 0 <= float(value) <= _MOST_RIDGE):
+        raise InputError(Fault.BAD_RIDGE, value=value, most=_MOST_RIDGE)
     return float(value)
 
 
@@ -59,7 +72,27 @@ def table(X: Any, y: Any) -> tuple[Floats, Floats]:
     return columns if columns.ndim == 2 else columns[:, None], target.reshape(-1)
 
 
+def rows_of(values: Any, width: int) -> Floats:
+    """Rows of this many columns. Flat values are one column, or else one row."""
+    columns = numbers(values, "X")
+    if columns.ndim < 2:
+        columns = columns.reshape((-1, 1) if width == 1 else (1, -1))
+    if columns.shape[1:] != (width,):
+        raise InputError(Fault.WRONG_COLUMNS, expected=width, got=columns.shape[-1])
+    return columns
+
+
+def thetas(values: Any, size: int) -> Floats:
+    """One θ, or any array of them along the last axis. A column is one θ."""
+    theta = numbers(values, "theta")
+    if theta.shape[-1:] == (size,):
+        return theta
+    if theta.shape == (size, 1) or (size == 1 and theta.ndim == 0):
+        return theta.reshape(size)
+    raise InputError(Fault.BAD_SHAPE, name="theta", shape=theta.shape)
+
+
 def require_finite(values: Floats, name: str) -> None:
-    bad = np.argwhere(~np.isfinite(values))
-    if len(bad):
-        raise InputError(Fault.NOT_FINITE, name=name, row=int(bad[0, 0]))
+    finite = np.isfinite(values)
+    if not finite.all():
+        raise InputError(Fault.NOT_FINITE, name=name, row=int(np.argwhere(~finite)[0, 0]))

@@ -34,6 +34,11 @@ class Order(StrEnum):
     FILE = "file"
 
 
+class HoldoutFrom(StrEnum):
+    RANDOM = "random"
+    END = "end"
+
+
 class Update(StrEnum):
     SIMULTANEOUS = "simultaneous"
     SEQUENTIAL = "sequential"

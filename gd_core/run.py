@@ -11,13 +11,13 @@ from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
 from gd_core.descent import take_step
 from gd_core.engine.batches import each_batch, epoch_order, stretches
 from gd_core.engine.frames import MOST_EPOCHS, MOST_FRAMES, between, distinct_steps, kept
-from gd_core.engine.stepping import Progress, Stepper
+from gd_core.engine.progress import Progress
+from gd_core.engine.stepping import Stepper
 from gd_core.errors import Fault, InputError
 from gd_core.options import Status
 from gd_core.plan import Plan
 from gd_core.problem.closeness import converged_excess
 from gd_core.problem.least_squares import LeastSquares
-from gd_core.rules import Newton
 from gd_core.trajectory import Trajectory
 
 
@@ -29,6 +29,7 @@ class History:
     thetas: Floats  # at the epoch's end
     costs: Floats
     error_sums: Floats  # Σe², each e taken just before its own update
+    held_out_costs: Floats | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +102,13 @@ class Run:
             self._states, self._error_sums = self._stepper.walk(self._stops)
         return np.asarray(self.problem.excess(self._states[:, 0]))
 
-    def _states_at(self, steps: Ints) -> Floats:
-        """Replay from the nearest kept state."""
+    def trajectory_at(self, steps: Ints) -> Trajectory:
+        """The path at any increasing steps, kept or not."""
+        thetas = self.states_at(steps)[:, 0]
+        return Trajectory(steps, thetas, self.problem.cost(thetas))
+
+    def states_at(self, steps: Ints) -> Floats:
+        """θ over the rule's memory, after each of these increasing steps. It replays from a kept state."""
         nearest = int(np.searchsorted(self._stops, steps[0], side="right")) - 1
         return self._stepper.states_at(steps, int(self._stops[nearest]), self._states[nearest])
 
@@ -111,7 +117,7 @@ class Run:
         first, last = int(self._stops[stop]), int(self._stops[stop + 1])
         while last - first > 1:
             steps = between(first, last)
-            alike = (self.problem.excess(self._states_at(steps)[:, 0]) <= bound) == below
+            alike = (self.problem.excess(self.states_at(steps)[:, 0]) <= bound) == below
             alike[0], alike[-1] = True, False
             index = np.flatnonzero(alike)[-1]
             first, last = int(steps[index]), int(steps[index + 1])
@@ -127,22 +133,43 @@ class Run:
         return self._last_step_like(int(outside[-1]), bound, below=False) + 1 if len(outside) else 0
 
     @cached_property
+    def held_out_costs(self) -> Floats | None:
+        """At each of `steps`."""
+        return self._held_out_costs(self.thetas)
+
+    @property
+    def early_stop_step(self) -> int | None:
+        """The kept step at which the held-out cost is lowest."""
+        return None if self.held_out_costs is None else int(self.steps[self.held_out_costs.argmin()])
+
+    def _held_out_costs(self, thetas: Floats) -> Floats | None:
+        held_out = self.problem.held_out
+        return None if held_out is None else held_out.cost(thetas)
+
+    @cached_property
     @allow_overflow
     def history(self) -> History:
         ends = self._epoch_ends
-        begins = ends - self.steps_per_epoch
-        if not len(ends):
-            thetas, sums = self.thetas[:0], np.empty(0)
-        elif self._stepper.doubles:
-            thetas = self._stepper.states_at(ends)[:, 0]
-            sums = self._stepper.error_sums(self._stepper.states_at(begins))
-        else:
-            firsts, lasts = np.searchsorted(self._stops, [begins, ends])
-            thetas = self._states[lasts, 0]
-            sums = np.array(
-                [self._error_sums[a + 1 : b + 1].sum() for a, b in zip(firsts, lasts, strict=True)]
-            )
-        return History(begins // self.steps_per_epoch, thetas, self.problem.cost(thetas), np.fmin(sums, HUGE))
+        epochs = ends // self.steps_per_epoch - 1
+        thetas = self._states_around_epochs(ends)[:, 0]
+        sums = np.fmin(self._running_error_sums(ends - self.steps_per_epoch, ends), HUGE)
+        return History(epochs, thetas, self.problem.cost(thetas), sums, self._held_out_costs(thetas))
+
+    def _states_around_epochs(self, steps: Ints) -> Floats:
+        if self._stepper.doubles and len(steps):
+            return self._stepper.states_at(steps)
+        return self._states[np.searchsorted(self._stops, steps)]
+
+    def _running_error_sums(self, begins: Ints, ends: Ints) -> Floats:
+        if self.steps_per_epoch == 1 or not len(ends):
+            plain = self.problem.unpenalised
+            return np.asarray(plain.excess(self._states_around_epochs(begins)[:, 0]) + plain.least_error_sum)
+        if self._stepper.doubles:
+            return self._stepper.error_sums(self._states_around_epochs(begins))
+        firsts, lasts = np.searchsorted(self._stops, [begins, ends]) + 1
+        return np.array(
+            [self._error_sums[first:last].sum() for first, last in zip(firsts, lasts, strict=True)]
+        )
 
     @allow_overflow
     def step(self, number: int) -> Step:
@@ -150,20 +177,19 @@ class Run:
         if not (1 <= number <= self.last_step and number == int(number)):
             raise InputError(Fault.NO_SUCH_STEP, step=number, last_step=self.last_step)
         problem, plan, number = self.problem, self.plan, int(number)
-        before = self._states_at(np.array([number - 1]))[0]
+        before = self.states_at(np.array([number - 1]))[0]
         stretch = next(stretches(problem, plan, number - 1, number, 1))
         batch, rate = next(each_batch(problem, plan, stretch, before)), float(stretch.rates[0])
-        after, _, used = take_step(plan, tuple(before), batch, rate, number)
-        full_gradient, newton = problem.gradient(before[0]), isinstance(plan.rule, Newton)
+        after, _, gradient = take_step(plan, tuple(before), batch, rate, number)
         return Step(
             number=number,
             epoch=(number - 1) // self.steps_per_epoch,
             rows=None if self.steps_per_epoch == 1 else self.batch_rows(number),
             rate=rate,
             before=before[0],
-            gradient=full_gradient if newton else np.asarray(used),
-            full_gradient=full_gradient,
-            direction=used if newton else None,
+            gradient=np.asarray(gradient),
+            full_gradient=problem.gradient(before[0]),
+            direction=plan.rule.direction(problem, before[0], gradient) if plan.rule.uses_curvature else None,
             after=after[0],
             state_before=dict(zip(plan.rule.memory, before[1:], strict=True)),
             state_after=dict(zip(plan.rule.memory, after[1:], strict=True)),
@@ -174,7 +200,8 @@ class Run:
         problem, gradients = self.problem, np.empty_like(thetas)
         for index, rows in enumerate(self.batches_rows(steps)):
             design, weight = problem.design(rows), problem.convention.weight(len(rows))
-            gradients[index] = weight * (design @ thetas[index] - problem.y[rows]) @ design
+            penalty = len(rows) / problem.rows * problem.penalties * thetas[index]
+            gradients[index] = weight * ((design @ thetas[index] - problem.y[rows]) @ design + penalty)
         return gradients
 
     def batch_rows(self, step: int) -> Ints:

@@ -8,5 +8,5 @@ from gd_core.arrays import Floats, Ints
 @dataclass(frozen=True, eq=False)
 class Trajectory:
     steps: Ints  # increasing; step 0 is the start
-    thetas: Floats  # one row for each step, in the space where descent happens
+    thetas: Floats | None  # one row a step, in the space where descent happens; None in a log of costs
     costs: Floats

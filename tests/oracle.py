@@ -42,7 +42,7 @@ class Descent:
 def descend(
     X, y, rate, epochs, *, rule="plain", batch_size=None, order="shuffle", seed=0, start=None,
     update="simultaneous", schedule="constant", half_life=10, scale="standard", intercept=True,
-    cost="half-mean", degree=1,
+    cost="half-mean", degree=1, ridge=0, beta=0.9,
 ):  # fmt: skip
     """Gradient descent, one batch at a time. It carries on through an overflow, as naive code does."""
     design, centre, spread = scaled(X, scale, intercept, degree)
@@ -51,6 +51,7 @@ def descend(
     batch_size = min(batch_size or rows, rows)
     theta = np.zeros(size) if start is None else np.array(start, dtype=float)
     first, second = np.zeros(size), np.zeros(size)
+    penalties = ridge * np.array([0] * intercept + [1] * (size - intercept))
     groups = [[j] for j in range(size)] if update == "sequential" else [list(range(size))]
     thetas, gradients, batches, error_sums = [theta.copy()], [], [], []
 
@@ -71,30 +72,42 @@ def descend(
                 error_sums[-1] += np.sum((A @ theta - b) ** 2)
                 g = np.zeros(size)
                 for j in groups:
-                    g[j] = (factor(len(batch)) * A.T @ (A @ theta - b))[j]
+                    g[j] = factor(len(b)) * (A.T @ (A @ theta - b) + len(b) / rows * penalties * theta)[j]
                     if rule == "plain":
                         theta[j] -= alpha * g[j]
                     elif rule == "momentum":
-                        first[j] = 0.9 * first[j] + g[j]
+                        first[j] = beta * first[j] + g[j]
                         theta[j] -= alpha * first[j]
                     elif rule == "adam":
-                        first[j] = 0.9 * first[j] + (1 - 0.9) * g[j]
+                        first[j] = beta * first[j] + (1 - beta) * g[j]
                         second[j] = 0.999 * second[j] + (1 - 0.999) * g[j] ** 2
                         size_of_g = np.sqrt(second[j] / (1 - 0.999**step))
-                        theta[j] -= alpha * first[j] / (1 - 0.9**step) / (size_of_g + 1e-8)
+                        theta[j] -= alpha * first[j] / (1 - beta**step) / (size_of_g + 1e-8)
+                    elif rule == "adagrad":
+                        second[j] += g[j] ** 2
+                        theta[j] -= alpha * g[j] / (np.sqrt(second[j]) + 1e-8)
+                    elif rule == "rmsprop":
+                        second[j] = beta * second[j] + (1 - beta) * g[j] ** 2
+                        theta[j] -= alpha * g[j] / (np.sqrt(second[j]) + 1e-8)
                     else:
-                        theta -= alpha * np.linalg.pinv(factor(len(batch)) * A.T @ A, rcond=1e-12) @ g
+                        assert rule == "newton", "the oracle does not know this rule"
+                        hessian = factor(rows) * (A.T @ A + np.diag(penalties))
+                        theta -= alpha * np.linalg.pinv(hessian, rcond=1e-12) @ g
                 thetas.append(theta.copy())
                 gradients.append(g)
                 batches.append(batch)
-        costs = np.array([factor(rows) * np.sum((design @ each - y) ** 2) / 2 for each in thetas])
+        sums = [np.sum((design @ each - y) ** 2) + (ridge and penalties @ each**2) for each in thetas]
+        costs = factor(rows) * np.array(sums) / 2
         slopes = theta[int(intercept) :] / spread
         model = np.append((theta[0] if intercept else 0) - slopes @ centre, slopes)
     return Descent(np.array(thetas), costs, gradients, batches, error_sums, model)
 
 
-def exact(X, y, intercept=True, degree=1):
-    """[intercept, *coefficients] from the normal equation, with no rounding. Columns must be independent."""
+def exact_fractions(X, y, intercept=True, degree=1, penalties=()):
+    """The normal equation with no rounding, and each row's prediction. Columns must be independent.
+
+    `penalties` has the weight of each coefficient's square.
+    """
     table = np.asarray(X, dtype=float).reshape(len(X), -1).tolist()
     rows = [
         [Fraction(1)] * intercept
@@ -104,6 +117,8 @@ def exact(X, y, intercept=True, degree=1):
     ]
     size = len(rows[0]) - 1
     system = [[sum(row[i] * row[j] for row in rows) for j in range(size + 1)] for i in range(size)]
+    for i, penalty in enumerate(penalties, int(intercept)):
+        system[i][i] += Fraction(float(penalty))
     for i in range(size):
         system[i] = [value / system[i][i] for value in system[i]]
         for other in range(size):
@@ -111,7 +126,19 @@ def exact(X, y, intercept=True, degree=1):
                 system[other] = [
                     a - system[other][i] * b for a, b in zip(system[other], system[i], strict=True)
                 ]
-    return np.array([0.0] * (not intercept) + [float(row[-1]) for row in system])
+    solution = [row[-1] for row in system]
+    return solution, [sum(a * b for a, b in zip(solution, row[:-1], strict=True)) for row in rows]
+
+
+def exact(X, y, intercept=True, degree=1, penalties=()):
+    """[intercept, *coefficients]"""
+    return np.array(
+        [0] * (not intercept) + exact_fractions(X, y, intercept, degree, penalties)[0], dtype=float
+    )
+
+
+def exact_predictions(X, y, intercept=True, degree=1, penalties=()):
+    return np.array(exact_fractions(X, y, intercept, degree, penalties)[1], dtype=float)
 
 
 def noisy_plane(rows, features, noise=1.0, seed=0):

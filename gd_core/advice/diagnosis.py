@@ -116,7 +116,9 @@ def _too_fast(run: Run) -> Iterator[Finding]:
         numbers = {"rate": plan.rate, "limit": limit, "share": plan.rate / limit}
         # In a narrow valley the zig-zag is the price of speed, and a lower rate would only be slower.
         slowest = 1 - opening_rate(problem, plan) * float(problem.curvatures[-1])
-        helps = isinstance(plan.rule, Newton) or (not plan.rule.beta and 2 * plan.rate / limit - 1 > slowest)
+        helps = isinstance(plan.rule, Newton) or (
+            not plan.rule.inertia and 2 * plan.rate / limit - 1 > slowest
+        )
         yield Finding(Cause.ZIG_ZAG, numbers, _safer(run) if helps else ())
 
 
@@ -167,7 +169,7 @@ def _too_slow(run: Run, work_limit: float) -> Finding:
     if run.steps_per_epoch > 1 and plan.rate > suggested:  # more of the same would only reach a high floor
         fixes = (automatic,)
     if plan.rate < suggested / 4 and plan.epochs:
-        batch = run.steps_per_epoch == 1 and plan.rule.linear and not plan.rule.beta
+        batch = run.steps_per_epoch == 1 and plan.rule.linear and not plan.rule.inertia
         faster = Fix(Remedy.RAISE_RATE, {"learning_rate": suggested}) if batch else automatic
         numbers |= {"rate": plan.rate, "suggested": suggested}
         return Finding(Cause.RATE_TOO_SMALL, numbers, (faster, *fixes))

@@ -7,9 +7,10 @@ import numpy as np
 from gd_core.advice.rates import opening_rate
 from gd_core.advice.stability import average_limit, rate_limit
 from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
-from gd_core.descent import descend, take_step
+from gd_core.descent import take_step
 from gd_core.engine.batches import each_batch, stretches
 from gd_core.engine.frames import kept
+from gd_core.engine.loop import descend_in_a_loop
 from gd_core.engine.stepping import Progress, Stepper, part_of
 from gd_core.engine.work import Strategy, drawing_work, loop_work, run_work, stretch_length
 from gd_core.plan import Plan
@@ -123,7 +124,7 @@ def _side_by_side(
     first, last_step, wanted = plan.first_state(), int(steps[-1]), set(steps.tolist())
     state: State = tuple(np.repeat(first[:, :, None], len(rates), axis=2))
     thetas, step = [state[0]] if 0 in wanted else [], 0
-    length = stretch_length(problem, plan, Strategy(descend, _step_work(problem, plan, len(rates))))
+    length = stretch_length(problem, plan, Strategy(descend_in_a_loop, _step_work(problem, plan, len(rates))))
     for stretch in stretches(problem, plan.with_rate(1), 0, last_step, length):
         for batch, decay in zip(each_batch(problem, plan, stretch, first), stretch.rates, strict=True):
             step += 1

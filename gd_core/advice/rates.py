@@ -10,10 +10,11 @@ from gd_core.options import Update
 from gd_core.plan import Plan
 from gd_core.problem.closeness import NEAR_BEST, good_enough_excess
 from gd_core.problem.least_squares import LeastSquares
-from gd_core.rules import Adam, Newton
+from gd_core.rules import EPSILON
 
 _WATCHABLE = 0.2  # the share of the way that one step covers on an easy problem
 _MOST_BOWLS = 10
+_FEWEST_STEPS = 100  # of an automatic run in mini-batches
 
 
 def rounded_down(value: float) -> float:
@@ -25,15 +26,15 @@ def rounded_down(value: float) -> float:
 
 def opening_rate(problem: LeastSquares, plan: Plan) -> float:
     """A rate that is safe, and slow enough to watch."""
-    if isinstance(plan.rule, Newton):
+    if plan.rule.uses_curvature:
         return 1.0
-    if isinstance(plan.rule, Adam):
-        return rounded_down(_adam_rate(problem, plan))
+    if plan.rule.adaptive:
+        return rounded_down(_adaptive_rate(problem, plan))
     share = batch_share(problem, plan)
     steepest, gentlest = problem.curvatures[0] * share, problem.curvatures[-1] * share
     rate = min(1 / steepest, _WATCHABLE / (gentlest * stride(plan.rule)))
-    if plan.update is Update.SEQUENTIAL and plan.rule.beta:  # the stagger feeds momentum's swings
-        rate = min(rate, (1 - plan.rule.beta) / (problem.hessian.diagonal().max() * share))
+    if plan.update is Update.SEQUENTIAL and plan.rule.inertia:  # the stagger feeds momentum's swings
+        rate = min(rate, (1 - plan.rule.inertia) / (problem.hessian.diagonal().max() * share))
     if plan.batch_size < problem.rows:
         design = problem.table[:, :-1]
         longest_row = np.einsum("ij,ij->i", design, design).max() * _row_weight(problem, plan)
@@ -70,21 +71,24 @@ def quiet_rate(problem: LeastSquares, plan: Plan) -> float:
     rate = NEAR_BEST / (mean_row * _row_weight(problem, plan))
     if not plan.shuffles(problem.rows):  # a sorted file drags θ along, unless a whole epoch is a small step
         rate = min(rate, 0.3 * stride(plan.rule) / (float(problem.curvatures[0]) * epoch_time(problem, plan)))
-    if isinstance(plan.rule, Adam):  # it divides each entry's step by the size of that entry's noise
+    if plan.rule.adaptive:  # it divides each entry's step by the size of that entry's noise
         error = math.sqrt(good_enough_excess(problem) / NEAR_BEST / problem.rows)
         noise = error * math.sqrt(plan.batch_size) * problem.convention.weight(plan.batch_size)
-        return rate * (noise * _smallest_column(problem) + Adam.epsilon)
+        if not plan.rule.circles:  # or by the size of all the noise so far
+            noise *= math.sqrt(max(plan.steps_per_epoch(problem.rows), _FEWEST_STEPS))
+        return rate * (noise * _smallest_column(problem) + EPSILON)
     return rate / stride(plan.rule)
 
 
-def _adam_rate(problem: LeastSquares, plan: Plan) -> float:
-    """Adam moves each entry by about its rate each step, so the rate is a share of the distance to go."""
+def _adaptive_rate(problem: LeastSquares, plan: Plan) -> float:
+    """Such a rule moves each entry by about its rate each step, so that is a share of the distance to go."""
     distance = _distance(problem, plan)
     slope = float(np.abs(problem.gradient(plan.start)).max()) * batch_share(problem, plan)
     if not (distance and slope):
-        return Adam.epsilon / float(problem.curvatures[0])
-    share = min(0.1, 20 / plan.steps_per_epoch(problem.rows))
-    return share * distance + Adam.epsilon * min(share * distance / slope, 1 / float(problem.curvatures[0]))
+        return EPSILON / float(problem.curvatures[0])
+    # A rule that never circles shortens its own steps, and needs longer ones to set out with.
+    share = min(0.1, 20 / plan.steps_per_epoch(problem.rows)) if plan.rule.circles else 0.3
+    return share * distance + EPSILON * min(share * distance / slope, 1 / float(problem.curvatures[0]))
 
 
 def _smallest_column(problem: LeastSquares) -> float:

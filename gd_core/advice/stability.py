@@ -1,5 +1,6 @@
 """What theory says about a rate: how large it may be, and how far it gets in a given time."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,21 +10,19 @@ from gd_core.engine.frames import kept
 from gd_core.options import Update
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
-from gd_core.rules import Newton, Rule
+from gd_core.rules import Rule
 
 
 def rate_limit(problem: LeastSquares, plan: Plan) -> float | None:
     """The rate below which this method converges and above which it diverges, if it has one."""
     if plan.batch_size < problem.rows or plan.update is Update.SEQUENTIAL:
         return None
-    if isinstance(plan.rule, Newton):
-        return 2.0
-    return average_limit(problem, plan) if plan.rule.linear else None
+    return plan.rule.limit(float(problem.curvatures[0]))
 
 
 def average_limit(problem: LeastSquares, plan: Plan) -> float:
     """The rate past which a linear rule diverges on an average batch. Noise can make it do so sooner."""
-    return 2 * (1 + plan.rule.beta) / (float(problem.curvatures[0]) * batch_share(problem, plan))
+    return plan.rule.limit(float(problem.curvatures[0]) * batch_share(problem, plan)) or math.inf
 
 
 def batch_share(problem: LeastSquares, plan: Plan) -> float:
@@ -40,7 +39,7 @@ def is_biased(problem: LeastSquares, plan: Plan) -> bool:
 
 def stride(rule: Rule) -> float:
     """How many times its rate a linear rule moves per unit of a steady gradient."""
-    return 1 / (1 - rule.beta)
+    return 1 / (1 - rule.inertia)
 
 
 def epoch_time(problem: LeastSquares, plan: Plan) -> float:

@@ -53,7 +53,7 @@ def _by_course(problem: LeastSquares, plan: Plan, steps: Ints, excess: Floats) -
     earlier, latest = excess[half : three_quarters + 1], excess[min(three_quarters + 1, len(excess) - 1) :]
     before, now = float(np.median(earlier)), float(np.median(latest))
     noisy = plan.batch_size < problem.rows
-    still_swinging = excess[0] * plan.rule.beta ** int(steps[-1]) > 0.1 * now  # momentum dies away slowly
+    still_swinging = excess[0] * plan.rule.inertia ** int(steps[-1]) > 0.1 * now  # momentum dies away slowly
     if still_swinging or problem.least_error_sum < now < before / 4:
         descending = True
     elif plan.rule.linear:

@@ -1,37 +1,15 @@
 """Which rows each step sees."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
 from gd_core.arrays import Floats, Ints
+from gd_core.descent import Batch
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
-from gd_core.rules import Newton
-
-
-class Batch:
-    """Some rows of the design, their targets, and the matrix that turns their errors into a gradient."""
-
-    __slots__ = ("design", "targets", "to_gradient")
-
-    def __init__(self, design: Floats, targets: Floats, to_gradient: Floats) -> None:
-        self.design, self.targets, self.to_gradient = design, targets, to_gradient
-
-    def errors(self, theta: Floats) -> Any:
-        return self.design.dot(theta) - self.targets
-
-    def gradient(self, errors: Floats) -> Any:
-        return self.to_gradient.dot(errors)
-
-    def partial(self, entry: int, errors: Floats) -> Any:
-        """One entry of the gradient."""
-        return self.to_gradient[entry].dot(errors)
-
-    def effect(self, entry: int, change: Any) -> Any:
-        """What a change in one entry of θ adds to the errors."""
-        return np.multiply.outer(self.design[:, entry], change)
 
 
 def epoch_order(plan: Plan, rows: int, epoch: int) -> Ints:
@@ -49,12 +27,13 @@ class Stretch(NamedTuple):
     rows: Ints  # [steps, batch]: which of them each step sees
     weights: Floats
     rates: Floats
+    ridge_weights: Floats | None  # each step's weight × its share of the rows, where the table has no penalty
 
     def part(self, first: int, last: int) -> "Stretch":
         steps = slice(first, last)
-        return Stretch(
-            self.begin + first, self.table, self.rows[steps], self.weights[steps], self.rates[steps]
-        )
+        ridge_weights = None if self.ridge_weights is None else self.ridge_weights[steps]
+        rows, weights, rates = self.rows[steps], self.weights[steps], self.rates[steps]
+        return Stretch(self.begin + first, self.table, rows, weights, rates, ridge_weights)
 
 
 def stretches(problem: LeastSquares, plan: Plan, begin: int, end: int, length: int) -> Iterator[Stretch]:
@@ -65,20 +44,28 @@ def stretches(problem: LeastSquares, plan: Plan, begin: int, end: int, length: i
         steps, done = min(length, end - first), first % per_epoch
         epochs = np.arange(first // per_epoch, (first + steps - 1) // per_epoch + 1)
         rates, weights = plan.rate * plan.decay(epochs), np.full(steps, weight(size))
-        if per_epoch == 1:  # all the rows at once: R stands in for them
+        if per_epoch == 1:  # all the rows at once: R stands in for them, and for the penalty
             table = np.column_stack([problem.factor, problem.factor_target])
-            yield Stretch(first, table, np.tile(np.arange(len(table)), (steps, 1)), weights, rates)
+            yield Stretch(first, table, np.tile(np.arange(len(table)), (steps, 1)), weights, rates, None)
             continue
         if not len(waiting):
             waiting = _batches(plan, problem.rows, epochs)[done:]
         elif len(waiting) < steps:
             waiting = np.concatenate([waiting, _batches(plan, problem.rows, epochs[1:])])
-        weights[per_epoch - 1 - done :: per_epoch] = weight(problem.rows - size * (per_epoch - 1))
+        last_batches, short = (
+            slice(per_epoch - 1 - done, None, per_epoch),
+            problem.rows - size * (per_epoch - 1),
+        )
+        weights[last_batches] = weight(short)
+        ridge_weights = None
+        if problem.ridge:
+            ridge_weights = np.full(steps, weight(size) * size / problem.rows)
+            ridge_weights[last_batches] = weight(short) * short / problem.rows
         in_epoch = np.full(len(epochs), per_epoch)
         in_epoch[0] -= done
         in_epoch[-1] -= -(first + steps) % per_epoch
         rates = np.repeat(rates, in_epoch)
-        yield Stretch(first, problem.table, waiting[:steps], weights, rates)
+        yield Stretch(first, problem.table, waiting[:steps], weights, rates, ridge_weights)
         waiting = waiting[steps:]
 
 
@@ -105,8 +92,9 @@ def each_batch(problem: LeastSquares, plan: Plan, stretch: Stretch, state: Float
     if state.ndim == 3:
         targets = np.multiply.outer(targets, np.eye(state.shape[2])[-1])
     if whole:
-        # H⁺g = (RᵀR)⁺Rᵀe = R⁺e, and R⁺ keeps the digits that forming H would lose.
-        newton = isinstance(plan.rule, Newton)
-        to_gradient = problem.factor_inverse if newton else problem.weight * problem.factor.T
-        return (Batch(designs, targets, to_gradient) for _ in stretch.rates)
-    return map(Batch, designs, targets, (designs * stretch.weights[:, None, None]).transpose(0, 2, 1))
+        weighted = problem.weight * problem.factor.T
+        return (Batch(problem, designs, targets, weighted, None) for _ in stretch.rates)
+    weighted = (designs * stretch.weights[:, None, None]).transpose(0, 2, 1)
+    shares = stretch.ridge_weights
+    penalties = repeat(None) if shares is None else np.multiply.outer(shares, problem.penalties)
+    return map(Batch, repeat(problem), designs, targets, weighted, penalties)

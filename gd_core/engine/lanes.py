@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from gd_core.arrays import Floats, Ints
-from gd_core.descent import take_step
-from gd_core.engine.batches import Batch, Stretch
+from gd_core.descent import Batch, take_step
+from gd_core.engine.batches import Stretch
 from gd_core.engine.chain import as_columns, basis_like, capped, followed, in_pieces
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
@@ -29,13 +29,19 @@ class _SideBySide(Batch):
         errors[:, -1] -= self.targets
         return errors
 
-    def gradient(self, errors: Floats) -> Any:
+    def gradient(self, errors: Floats, theta: Floats) -> Any:
         if len(errors) == 1:
-            return self.to_gradient[0][:, None] * errors
-        return np.einsum("bpl,bkl->pkl", self.to_gradient, errors)
+            gradient = self.weighted[0][:, None] * errors
+        else:
+            gradient = np.einsum("bpl,bkl->pkl", self.weighted, errors)
+        if self.penalties is not None:
+            slopes = slice(int(self.problem.intercept), None)
+            gradient[slopes] += self.penalties[slopes, None] * theta[slopes]
+        return gradient
 
-    def partial(self, entry: int, errors: Floats) -> Any:
-        return np.einsum("bl,bkl->kl", self.to_gradient[:, entry], errors)
+    def partial(self, entry: int, errors: Floats, value: Any) -> Any:
+        partial = np.einsum("bl,bkl->kl", self.weighted[:, entry], errors)
+        return partial if self.penalties is None else partial + self.penalties[entry] * value
 
     def effect(self, entry: int, change: Any) -> Any:
         return self.design[:, entry, None] * change
@@ -59,7 +65,7 @@ def descend_in_lanes(
     now: State = tuple(np.repeat(basis_like(plan.first_state())[..., None], lanes, axis=-1))
     to_errors = np.empty((length, stretch.rows.shape[1], size + 1, lanes))
     to_wanted = np.empty((len(wanted), size, size + 1))
-    for turn, (batch, rate) in enumerate(_turns(stretch, length)):
+    for turn, (batch, rate) in enumerate(_turns(problem, stretch, length)):
         now, to_errors[turn], _ = take_step(plan, now, batch, rate, None)
         arrived = by_turn[turn_ends[turn] : turn_ends[turn + 1]]
         if len(arrived):
@@ -77,13 +83,15 @@ def descend_in_lanes(
     )
 
 
-def _turns(stretch: Stretch, length: int) -> Iterator[tuple[Batch, Any]]:
+def _turns(problem: LeastSquares, stretch: Stretch, length: int) -> Iterator[tuple[Batch, Any]]:
     """Each lane's next batch and rate."""
     weights, rates = stretch.weights, stretch.rates
     by_lane = None if (weights == 1).all() else in_pieces(weights, length)
     each_rate = [rates[0]] * length if rates[0] == rates[-1] else in_pieces(rates, length).T.copy()
+    shares = None if stretch.ridge_weights is None else in_pieces(stretch.ridge_weights, length)
     for turn, numbers in enumerate(in_pieces(stretch.rows, length).swapaxes(0, 1)):
         rows = stretch.table.take(numbers, axis=0).transpose(1, 2, 0).copy()
         design = rows[:, :-1]
         weighted = design if by_lane is None else design * by_lane[:, turn]
-        yield _SideBySide(design, rows[:, -1], weighted), each_rate[turn]
+        penalties = None if shares is None else np.multiply.outer(problem.penalties, shares[:, turn])
+        yield _SideBySide(problem, design, rows[:, -1], weighted, penalties), each_rate[turn]

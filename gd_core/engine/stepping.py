@@ -1,6 +1,6 @@
 """Get a run's states at chosen steps, by whichever way is quickest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,22 +9,13 @@ from gd_core.engine.batches import stretches
 from gd_core.engine.chain import as_columns, basis_like, capped
 from gd_core.engine.doubling import repeated
 from gd_core.engine.frames import distinct_steps
+from gd_core.engine.progress import Progress, part_of
 from gd_core.engine.work import best_strategy, doubling_work, stretch_length, walking_work
 from gd_core.plan import Plan
 from gd_core.problem.compression import stacked_triangle
 from gd_core.problem.least_squares import LeastSquares
 
-Progress = Callable[[float], object]
-
-
-def part_of(progress: Progress | None, begin: float, end: float) -> Callable[[float], None]:
-    """Progress for a task that takes the whole from `begin` to `end`."""
-
-    def tick(fraction: float) -> None:
-        if progress is not None:
-            progress(min(begin + (end - begin) * fraction, 1.0))
-
-    return tick
+__all__ = ["Progress", "Stepper", "part_of"]
 
 
 class Stepper:
@@ -34,7 +25,6 @@ class Stepper:
         self._problem, self._plan = problem, plan
         self._tick = part_of(progress, 0, 1)
         self._per_epoch = plan.steps_per_epoch(problem.rows)
-        self._unseen = problem.least_error_sum if self._per_epoch == 1 else 0.0  # the part of Σe² not in R
         self._epoch_map: Floats | None = None
         self.doubles = doubling_work(problem, plan) < walking_work(problem, plan)
 
@@ -71,7 +61,7 @@ class Stepper:
             error_sums[first : first + len(cuts)] += squares
             if not np.abs(reached[-1, 0]).max() < HUGE:
                 break
-        return states, error_sums + self._unseen * np.diff(stops, prepend=begin)
+        return states, error_sums
 
     def _legs(self, stops: Ints, begin: int, state: Floats) -> Iterator[tuple[int, Ints, Floats, Floats]]:
         """For each stretch: its first stop's index, the steps to its stops, the states there, all errors."""
@@ -109,4 +99,4 @@ class Stepper:
         legs = self._legs(np.array([self._per_epoch]), 0, basis)
         factor = stacked_triangle(errors.reshape(-1, basis.shape[2]) for *_, errors in legs)
         errors = states.reshape(len(states), -1) @ factor[:, :-1].T + factor[:, -1]
-        return np.asarray(np.sum(errors**2, axis=1) + self._unseen)
+        return np.asarray(np.sum(errors**2, axis=1))

@@ -10,11 +10,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gd_core.arrays import Floats, Ints
-from gd_core.descent import descend
 from gd_core.engine.batches import Stretch
 from gd_core.engine.blocks import block_steps, descend_in_blocks, suits_blocks
 from gd_core.engine.doubling import repeats
 from gd_core.engine.lanes import descend_in_lanes, lane_count
+from gd_core.engine.loop import descend_in_a_loop
 from gd_core.engine.windows import descend_in_windows, suits_windows
 from gd_core.errors import Fault, InputError
 from gd_core.options import Update
@@ -97,11 +97,11 @@ def best_strategy(problem: LeastSquares, plan: Plan, steps: int, columns: int = 
     """The quickest way to take this many steps one after another, on this many states at once."""
     steps = min(steps, _LONG)
     # Windows may have to fall back on the loop, so they are counted as no quicker.
-    stepwise = descend_in_windows if suits_windows(problem, plan) else descend
+    stepwise = descend_in_windows if suits_windows(problem, plan) else descend_in_a_loop
     works: dict[Walker, float] = {stepwise: loop_work(problem, plan, columns)}
     if plan.rule.linear and steps > 20:
         works[descend_in_lanes] = _lanes_work(problem, plan, steps, columns)
-        if suits_blocks(plan):
+        if suits_blocks(plan) and not problem.ridge:
             works[descend_in_blocks] = _blocks_work(problem, plan, steps, columns)
     walker = min(works, key=works.__getitem__)
     return Strategy(walker, works[walker] + drawing_work(problem, plan))

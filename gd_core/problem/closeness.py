@@ -32,9 +32,7 @@ def good_enough_excess(problem: LeastSquares) -> float:
 @allow_overflow
 def shortfall(problem: LeastSquares, thetas: Floats) -> Any:
     """At most 1 where θ has converged and every coefficient that matters is right to five digits."""
-    summary, flat = problem.summary, problem.flat_directions
-    gaps = thetas - problem.exact_theta
-    gaps = gaps - gaps @ flat @ flat.T  # with dependent columns, every θ along the valley floor is exact
+    summary, gaps = problem.summary, problem.from_minimum(thetas)
     exact = np.abs(np.append(problem.exact.intercept, problem.exact.coefficients))
     sizes = np.where(summary.constant, np.abs(summary.means), summary.deviations)
     floors = _NEGLIGIBLE * _y_scale(problem) / np.append(1.0, sizes)

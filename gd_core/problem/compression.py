@@ -1,30 +1,23 @@
 """All the rows, boiled down to one small triangle.
 
 If [1 X y] = QR, then ‖[1 X]θ − y‖ can be read from R alone, whatever the row count. The QR is taken
-of powers of x − c, with c in the midst of the data. They span the same curves as the powers of x, but
-are far from parallel, so timestamps and tenth-degree polynomials keep their digits.
+of a `Basis` in place of the features themselves.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gd_core import inputs
-from gd_core.arrays import HUGE, Floats, allow_overflow, column_norms
+from gd_core.arrays import EPS, HUGE, Floats, allow_overflow, column_norms, row_blocks
 from gd_core.errors import Fault, InputError
+from gd_core.problem.basis import Basis
 from gd_core.problem.model import powers
 
-_EPS = float(np.finfo(np.float64).eps)
-_BLOCK_CELLS = 32_768  # a block of this many numbers stays in cache
 _SAMPLE = 100
-
-
-def row_blocks(rows: int, width: int) -> Iterator[slice]:
-    height = max(_BLOCK_CELLS // max(width, 1), 8 * width)
-    return (slice(first, first + height) for first in range(0, rows, height))
 
 
 def triangle(matrix: Floats) -> Floats:
@@ -48,27 +41,28 @@ def _middle(values: Floats) -> Floats:
     return np.asarray(sample[len(sample) // 2])
 
 
+def basis_for(X: Floats, degree: int, intercept: bool) -> Basis:
+    return Basis(_middle(X), degree, intercept)
+
+
 class Compression:
-    """The triangle of [1, basis, y − y_shift], and the way between that basis and the features.
+    """The triangle of [basis, y − y_shift], and the way between that basis and the features."""
 
-    The basis holds u, u², … for each column, with u = x − shift. With no intercept it holds x, xu, ….
-    """
-
-    def __init__(self, X: Floats, y: Floats, degree: int, intercept: bool) -> None:
-        self.X, self.y, self.degree, self.intercept = X, y, degree, intercept
-        self._shift, self.y_shift = _middle(X), float(_middle(y))
-        self._width = 1 + X.shape[1] * degree
-        factor = stacked_triangle(
-            self._block(X[rows], y[rows]) for rows in row_blocks(len(y), self._width + 1)
-        )
+    def __init__(self, X: Floats, y: Floats, functions: Basis) -> None:
+        self.X, self.y, self.functions = X, y, functions
+        self.degree, self.intercept = functions.degree, functions.intercept
+        self.y_shift = float(_middle(y))
+        blocks = row_blocks(len(y), functions.width + 1)
+        factor = stacked_triangle(self._block(X[rows], y[rows]) for rows in blocks)
         if not np.isfinite(factor).all():
             inputs.require_finite(X, "X")
             inputs.require_finite(y, "y")
-            self._require_squarable(powers(np.abs(X).max(axis=0)[None], degree)[0], np.abs(y).max(), len(y))
+            largest = powers(np.abs(X).max(axis=0)[None], self.degree)[0]
+            self._require_squarable(largest, np.abs(y).max(), len(y))
         self.basis: Floats = factor[:, :-1]
         self.target: Floats = factor[:, -1]
-        self.from_features = self._binomials(self._shift)  # [1 features] = [1 basis] @ from_features
-        self.to_features = self._binomials(-self._shift)
+        self.from_features = functions.from_features()  # [1 features] = basis @ from_features
+        self.to_features = functions.to_features()
         self.features = self.basis @ self.from_features
         self.unshifted_target = self.target + self.y_shift * self.basis[:, 0]
         self._require_squarable(
@@ -95,39 +89,22 @@ class Compression:
         slope = (block[:, -1] - basis @ better) @ basis
         better += inverse @ (slope @ inverse)
         better[0] += self.y_shift
-        return np.asarray(self._binomials(-self._shift.astype(np.longdouble)) @ better, dtype=np.float64)
+        return np.asarray(self.functions.to_features(np.longdouble) @ better, dtype=np.float64)
 
     def _block(self, X: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
-        block = np.empty((self._width + 1, len(y)), y.dtype)
-        block[0] = 1
+        block = np.empty((self.functions.width + 1, len(y)), y.dtype)
+        self.functions.fill(block[:-1], X)
         np.subtract(y, self.y_shift, out=block[-1])
-        degree, first = self.degree, block[1 : -1 : self.degree]
-        first[:] = X.T
-        if self.intercept:
-            first -= self._shift[:, None]
-        shifted = first if self.intercept else first - self._shift[:, None]
-        for power in range(1, degree):
-            np.multiply(block[power:-1:degree][: len(first)], shifted, out=block[power + 1 : -1 : degree])
         return block.T
-
-    def _binomials(self, shift: NDArray[Any]) -> NDArray[Any]:
-        """The binomial theorem as a matrix: (u + shift)^j in powers of u."""
-        matrix = np.eye(self._width, dtype=shift.dtype)
-        before = np.arange(len(shift)) * self.degree
-        lowest = 0 if self.intercept else 1
-        for j in range(1, self.degree + 1):
-            for i in range(lowest, j):
-                matrix[before + i if i else 0, before + j] = math.comb(j - lowest, j - i) * shift ** (j - i)
-        return matrix
 
     def _rounding_noise(self) -> Floats:
         """How far rounding alone may have moved each basis column: in the QR, and in the data as given."""
         norms = column_norms(self.basis)
-        noise = 1000 * _EPS * norms
+        noise = 1000 * EPS * norms
         if self.intercept:
             lower_power = norms[:-1].copy()
             lower_power[:: self.degree] = norms[0]
-            noise[1:] += 8 * _EPS * np.repeat(np.abs(self._shift), self.degree) * lower_power
+            noise[1:] += 8 * EPS * np.repeat(np.abs(self.functions.origin), self.degree) * lower_power
         return noise
 
     def _require_squarable(self, features: Floats, y: float, rows: int) -> None:

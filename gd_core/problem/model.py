@@ -1,13 +1,17 @@
 """A fitted line, plane or polynomial, in the user's own units."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from gd_core import inputs
-from gd_core.arrays import Floats, allow_overflow
+from gd_core.arrays import Floats, allow_overflow, row_blocks
 from gd_core.errors import Fault, InputError
+from gd_core.problem.basis import Basis
+
+_LARGEST = float(np.finfo(np.float64).max)
 
 
 def powers(columns: Floats, degree: int) -> Floats:
@@ -35,13 +39,20 @@ class Model:
     @allow_overflow
     def predict(self, X: Any) -> Floats:
         """One prediction a row of the original columns. A flat X is one column, or else one row."""
-        columns = inputs.numbers(X, "X")
-        width = len(self.coefficients) // self.degree
-        if columns.ndim < 2:
-            columns = columns.reshape((-1, 1) if width == 1 else (1, -1))
-        if columns.shape[1:] != (width,):
-            raise InputError(Fault.WRONG_COLUMNS, expected=width, got=columns.shape[-1])
+        columns = inputs.rows_of(X, len(self.coefficients) // self.degree)
         return self.intercept + powers(columns, self.degree) @ self.coefficients
+
+
+class FittedModel(Model):
+    """It predicts from its weights on a basis, since large coefficients can cancel and leave no digit."""
+
+    def __init__(self, values: Floats, basis: Basis, weights: Floats) -> None:
+        super().__init__(values[0], values[1:], basis.degree)
+        self._basis, self._weights = basis, weights
+
+    @allow_overflow
+    def predict(self, X: Any) -> Floats:
+        return self._basis.of(inputs.rows_of(X, len(self._basis.origin))) @ self._weights
 
 
 @dataclass(frozen=True)
@@ -49,3 +60,18 @@ class Score:
     cost: float
     rmse: float
     r2: float | None  # None for a constant y
+    penalty: float = 0.0  # the part of the cost that ridge adds
+
+
+@allow_overflow
+def score_on(
+    X: Floats, y: Floats, model: Model, weight: float, deviation: float, penalty: float = 0.0
+) -> Score:
+    """`deviation` is sd(y), and `penalty` is λΣθ². Figures stop short of overflowing."""
+    blocks = row_blocks(len(y), len(model.coefficients))
+    errors = (model.predict(X[block]) - y[block] for block in blocks)
+    total = float(sum(part @ part for part in errors))
+    total, penalty = np.fmin([total, penalty], _LARGEST / 4).tolist()
+    rmse = math.sqrt(total / len(y))
+    r2 = max(1 - (rmse / deviation) * (rmse / deviation), -_LARGEST) if deviation else None
+    return Score(weight * (total + penalty) / 2, rmse, r2, weight * penalty / 2)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.arrays import Floats
+from gd_core.arrays import Floats, row_blocks
 from gd_core.options import Scale
-from gd_core.problem.compression import Compression, row_blocks
+from gd_core.problem.compression import Compression
 from gd_core.problem.model import powers
 
 

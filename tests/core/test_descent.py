@@ -42,7 +42,7 @@ def test_every_rule_keeps_the_contract(rule, batch_size, update, schedule):
         assert_allclose([step.before, step.after], naive.thetas[number - 1 : number + 1], rtol=1e-9)
         assert_allclose(step.gradient, naive.gradients[number - 1], rtol=1e-8)
         assert_array_equal(run.batch_rows(number), naive.batches[number - 1])
-        assert tuple(step.state_after) == gd.RULES[rule].memory
+        assert tuple(step.state_after) == tuple(gd.RULES[rule].memory)
 
 
 @pytest.mark.parametrize("cost", gd.Cost)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import gd_core as gd
-from gd_core.descent import descend
 from gd_core.engine import stepping
 from gd_core.engine.blocks import descend_in_blocks, suits_blocks
 from gd_core.engine.lanes import descend_in_lanes
+from gd_core.engine.loop import descend_in_a_loop
 from gd_core.engine.windows import descend_in_windows
 from gd_core.engine.work import Strategy
 
@@ -65,7 +65,7 @@ def assert_follows_the_loop(case, walker, stretch, doubles):
     assert_allclose(error_sums, expected, rtol=1e-8, atol=1e-12 * naive.error_sums[0] if len(expected) else 0)
 
 
-WALKERS = [descend, descend_in_lanes, descend_in_blocks]
+WALKERS = [descend_in_a_loop, descend_in_lanes, descend_in_blocks]
 STRETCHES = st.sampled_from([5, 37, 1000])
 
 
