@@ -17,8 +17,6 @@ RUN pip install --no-cache-dir --no-deps .
 # nobody, by number, so that an orchestrator can tell that it is not root.
 USER 65534:65534
 ENV PORT=8501
-# The welcome message lists the container's own addresses, which no visitor can use.
-ENV STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE=true
 EXPOSE 8501
 
 HEALTHCHECK --start-period=30s --timeout=10s CMD ["python", "-c", "import os, urllib.request as web; \

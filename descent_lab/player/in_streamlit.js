@@ -1,24 +1,13 @@
 // The player as a Streamlit component. This runs again on each change of data or theme.
 import { element } from "./dom.js";
 import { Player } from "./player.js";
+import { loadPlotly } from "./plotly_loading.js";
 import { unpack } from "./unpack.js";
 import { ViewGrid } from "./view_grid.js";
 
 /** @typedef {{shown?: Player | ViewGrid, tell: Reporter, packed: PackedScene, signature: string}} Mount */
 /** @type {WeakMap<HTMLElement, Mount>} */
 const mounts = new WeakMap();
-/** @type {Promise<Untyped> | undefined} */
-let plotlyLoading;
-
-/** @param {string} path */
-async function loadPlotly(path) {
-  // Streamlit sends no cache lifetime, but the address carries the version.
-  const response = await fetch(new URL(path, document.baseURI), { cache: "force-cache" });
-  const script = Object.assign(element("script"), { src: URL.createObjectURL(await response.blob()) });
-  await new Promise((onload, onerror) => document.head.append(Object.assign(script, { onload, onerror })));
-  URL.revokeObjectURL(script.src);
-  return window.Plotly;
-}
 
 /** Tell the style sheet how much of the page lies above the player. @param {HTMLElement} root */
 function measureHeadroom(root) {
@@ -31,7 +20,7 @@ function measureHeadroom(root) {
 /**
  * @param {object} component
  * @param {HTMLElement} component.parentElement
- * @param {{scene: PackedScene, plotly: string, events: string[]}} component.data
+ * @param {{scene: PackedScene, plotly: string, waiting: string, events: string[]}} component.data
  * @param {Reporter} component.setTriggerValue
  */
 export function mountPlayer({ parentElement, data, setTriggerValue }) {
@@ -40,14 +29,15 @@ export function mountPlayer({ parentElement, data, setTriggerValue }) {
   const latest = { tell, packed: data.scene };
   const mount = mounts.get(parentElement) ?? { ...latest, signature: "" };
   mounts.set(parentElement, Object.assign(mount, latest));
-  plotlyLoading ??= loadPlotly(data.plotly);
-  plotlyLoading.then((plotly) => {
+  const sayWaiting = () => parentElement.replaceChildren(element("p", "gd-aside", data.waiting));
+  loadPlotly(data.plotly, sayWaiting).then((plotly) => {
     if (!mounts.has(parentElement)) return;
-    mount.shown ??= new (mount.packed.timeline ? Player : ViewGrid)(
-      parentElement.appendChild(element("div")),
-      plotly,
-      (event, value) => mount.tell(event, value),
-    );
+    if (!mount.shown) {
+      const root = element("div");
+      parentElement.replaceChildren(root);
+      const Shown = mount.packed.timeline ? Player : ViewGrid;
+      mount.shown = new Shown(root, plotly, (event, value) => mount.tell(event, value));
+    }
     const { root } = mount.shown;
     measureHeadroom(root);
     const signature = JSON.stringify({ ...mount.packed, arrays: getComputedStyle(root).color });

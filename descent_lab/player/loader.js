@@ -3,6 +3,7 @@
  * @param {{data: {player: string}}} component
  */
 export default async function loadPlayer(component) {
-  const { mountPlayer } = await import(new URL(component.data.player, document.baseURI).href);
+  const early = document.getElementById("gd-modules")?.getAttribute("src");
+  const { mountPlayer } = await import(new URL(early ?? component.data.player, document.baseURI).href);
   return mountPlayer(component);
 }

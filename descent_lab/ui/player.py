@@ -11,6 +11,7 @@ from streamlit.components.v1 import declare_component
 
 from descent_lab import player
 from descent_lab.figures.packing import Json
+from descent_lab.messages import _
 
 _PLOTLY_VERSION = version("plotly")
 _LOADER = (player.FOLDER / "loader.js").read_text("utf-8")
@@ -33,4 +34,6 @@ def play(scene: Json, key: str, **listeners: Callable[[Any], None]) -> None:
             listeners[event](value)
 
     callbacks: dict[str, Any] = {f"on_{event}_change": partial(tell, event) for event in listeners}
-    component(key=key, data={"scene": scene, "events": list(listeners), **files}, **callbacks)
+    waiting = _("The figures have not arrived yet. Trying again…")
+    data = {"scene": scene, "events": list(listeners), "waiting": waiting, **files}
+    component(key=key, data=data, **callbacks)

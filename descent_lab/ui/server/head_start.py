@@ -1,0 +1,62 @@
+"""A quicker first visit: the page asks for plotly.js and the player at once, while Streamlit starts.
+
+Under plain `streamlit run` there are no such routes, and the player asks for its files when it is mounted.
+"""
+
+import gzip
+from functools import cache, partial
+from importlib.metadata import version
+from importlib.resources import files
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.routing import Route
+
+from descent_lab import player
+from descent_lab.experiment import Pipeline
+from descent_lab.figures.scene import run_scene
+from descent_lab.teaching.samples import APP_FOLDER, SAMPLES
+
+_PLOTLY = f"player/plotly-{version('plotly')}.js"
+_UNCACHED = {"Cache-Control": "no-cache"}
+# Chrome then compiles the whole file on another thread, and not bit by bit on the page's own.
+_COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
+
+
+def routes(base: str) -> list[Route]:
+    pages = ["", *(path.stem for path in APP_FOLDER.glob("pages/*.py"))]
+    return [
+        *(Route(f"{base}/{page}", _page) for page in pages),
+        *(Route(f"{base}/player/{name}", partial(_module, name)) for name in player.modules()),
+        Route(f"{base}/{_PLOTLY}", _plotly),
+    ]
+
+
+def warm_up() -> None:
+    """Pay for the lazy imports before the first visitor does."""
+    sample = next(iter(SAMPLES.values()))
+    run_scene(Pipeline().run(sample.load(), sample.settings))
+    _compressed_plotly()
+
+
+async def _page(_request: Request) -> Response:
+    html = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    early = (
+        f'<link id="gd-plotly" rel="preload" as="script" href="./{_PLOTLY}">'
+        '<script id="gd-modules" type="module" async src="./player/in_streamlit.js"></script>'
+    )
+    return HTMLResponse(html.replace("</head>", f"{early}</head>"), headers=_UNCACHED)
+
+
+async def _module(name: str, _request: Request) -> Response:
+    return FileResponse(player.FOLDER / name, media_type="text/javascript", headers=_UNCACHED)
+
+
+async def _plotly(_request: Request) -> Response:
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, immutable, max-age=31536000"}
+    return Response(_compressed_plotly(), media_type="text/javascript", headers=headers)
+
+
+@cache
+def _compressed_plotly() -> bytes:
+    return gzip.compress(_COMPILE_HINT + player.PLOTLY_JS.read_bytes(), compresslevel=5)
