@@ -46,6 +46,8 @@ def query(
 ) -> dict[str, str]:
     """Column names are the user's data too, so they appear only beside a sample or a blob."""
     public = DESCENT + COLUMNS if sample in SAMPLES or blob else DESCENT
+    if sample in SAMPLES:
+        settings = SAMPLES[sample].in_english(settings)
     texts = {key: text for key, text in page.items() if text}
     texts |= {public_name(name): text for name, text in settings.as_text().items() if name in public}
     known_to_first = all(_VERSION_1.fullmatch(f"{key}={text}") for key, text in texts.items())

@@ -121,6 +121,11 @@ class Session:
         self.pipeline = Pipeline()
         self._clear_messages()
 
+    def follow_language(self) -> None:
+        """A sample's columns are named in the language on show."""
+        if self.source in SAMPLES:
+            self.settings = SAMPLES[self.source].localised(self.settings)
+
     def drop_absent_columns(self, table: Table) -> None:
         """Read another way, a file may have other columns. Those that it still has stay chosen."""
         names = [column.name for column in table.columns]

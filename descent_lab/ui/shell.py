@@ -43,6 +43,7 @@ def navigate() -> None:
     address.open_address(session)
     session.reruns += 1
     language.set(address.language_of(session))
+    session.follow_language()
     st.set_page_config("Descent Lab", _asset("icon.svg"), layout="wide")
     st.logo(_asset("logo.svg"), icon_image=_asset("icon.svg"))
     # One unchanging element, which the browser is then sent only once.
