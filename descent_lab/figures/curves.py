@@ -5,7 +5,7 @@ import numpy as np
 from descent_lab.figures import style
 from descent_lab.figures.packing import Json
 from descent_lab.figures.style import Array
-from descent_lab.figures.tracks import CLOCKS, Track
+from descent_lab.figures.tracks import CLOCKS, Labels, Track
 from descent_lab.messages import _
 from descent_lab.wording.numbers import brief, readable
 
@@ -42,7 +42,7 @@ def _faint(x: Array, y: Array, color: str, tooltip: str, **more: object) -> Json
 
 
 def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
-    best = tracks[0].experiment.problem.best_cost
+    best = tracks[0].problem.best_cost
     costs = np.concatenate([track.costs[track.clock <= _horizon(until)] for track in tracks])
     start = max(track.costs[0] for track in tracks) or 1.0
     high = min(costs.max(), start * _MOST_RISE) or 1.0
@@ -65,9 +65,9 @@ def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
     )
 
 
-def coefficient_view(track: Track, pair: tuple[int, ...], until: float | None) -> Json:
+def coefficient_view(track: Track, labels: Labels, pair: tuple[int, ...], until: float | None) -> Json:
     """Coefficients in the user's units. Of many, the two on the surface are coloured."""
-    experiment, problem = track.experiment, track.experiment.problem
+    problem = track.problem
     values = track.coefficients[:, -problem.size :]
     exact = problem.unscale(problem.exact_theta)[-problem.size :]
     framed = np.vstack([values[track.clock <= _horizon(until)], exact])
@@ -76,7 +76,7 @@ def coefficient_view(track: Track, pair: tuple[int, ...], until: float | None) -
     colors = dict(zip(named, style.SERIES, strict=False))
     traces, keys = [], []
     for index, color in colors.items():
-        name = experiment.parameters[index]
+        name = labels.parameters[index]
         tooltip = style.hover((str(CLOCKS["steps"].title), "x"), (name, "customdata"))
         traces.append(_faint(track.clock, heights[:, index], color, tooltip, customdata=values[:, index]))
         keys.append(style.key(name, color))

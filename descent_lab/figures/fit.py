@@ -4,17 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gd_core as gd
-from descent_lab.experiment import Experiment
 from descent_lab.figures import style
 from descent_lab.figures.packing import Json
 from descent_lab.figures.style import Array
-from descent_lab.figures.tracks import Track
+from descent_lab.figures.tracks import Labels, Track
 from descent_lab.messages import _
 from gd_core.problem.model import powers
 
 MOST_POINTS = 1500
 MOST_EDITABLE_POINTS = 500
-MOST_MARKED_ROWS = 256
 # Each drawn point sends one number for each parameter.
 _POINT_NUMBERS = 8000
 # The axis takes in the starting line if that makes it at most this many times as tall as the data.
@@ -23,15 +21,11 @@ _MOST_STRETCH = 3.5
 Rows = NDArray[np.intp]
 
 
-def marks_batches(experiment: Experiment) -> bool:
-    return experiment.stochastic and experiment.run.plan.batch_size <= MOST_MARKED_ROWS
-
-
-def fit_view(tracks: list[Track], editable: bool) -> Json:
+def fit_view(tracks: list[Track], labels: Labels, editable: bool) -> Json:
     lead = tracks[0]
-    problem = lead.experiment.problem
+    problem = lead.problem
     racing = len(tracks) > 1
-    batches = [] if racing or not marks_batches(lead.experiment) else _batches(lead)
+    batches = lead.batches.rows if lead.batches else []
     rows = _drawn_rows(problem, batches, len(tracks))
     moving = problem.X.shape[1] > 1
     x, y = problem.y[rows] if moving else problem.X[rows, 0], problem.y[rows]
@@ -40,7 +34,7 @@ def fit_view(tracks: list[Track], editable: bool) -> Json:
         track.mark("points", x=x, actual=y, basis=basis, weights=list(track.coefficients.T), moving=moving)
         for track in tracks[: len(tracks) if moving else 1]
     ]
-    view = _against_actual(lead, rows) if moving else _over_feature(tracks, rows)
+    view = _against_actual(lead, labels, rows) if moving else _over_feature(tracks, labels, rows)
     view["marks"] = points + view["marks"]
     if not racing:
         view["keys"].insert(0, style.key(_("descent"), lead.color, "dot" if moving else "line"))
@@ -53,10 +47,6 @@ def fit_view(tracks: list[Track], editable: bool) -> Json:
     if len(rows) < problem.rows:
         view["note"] = _("{drawn:,} of {rows:,} rows drawn, all fitted.", drawn=len(rows), rows=problem.rows)
     return view
-
-
-def _batches(track: Track) -> list[Rows]:
-    return [np.empty(0, np.intp), *track.experiment.run.batches_rows(track.steps[1:])]
 
 
 def _among(drawn: Rows, batches: list[Rows]) -> Json:
@@ -93,9 +83,8 @@ def _point_style(count: int) -> Json:
     return {"color": style.POINTS, "size": 4 if crowded else 7.5, "opacity": 0.45 if crowded else 0.75}
 
 
-def _over_feature(tracks: list[Track], rows: Rows) -> Json:
-    experiment = tracks[0].experiment
-    problem, feature, target = experiment.problem, experiment.dataset.features[0], experiment.dataset.target
+def _over_feature(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
+    problem, feature, target = tracks[0].problem, labels.features[0], labels.target
     x, y = problem.X[rows, 0], problem.y[rows]
     x_span = style.padded(x)
     across = np.linspace(*x_span, 2 if problem.degree == 1 else 120)
@@ -116,8 +105,8 @@ def _over_feature(tracks: list[Track], rows: Rows) -> Json:
     )
 
 
-def _against_actual(lead: Track, rows: Rows) -> Json:
-    problem, target = lead.experiment.problem, lead.experiment.dataset.target
+def _against_actual(lead: Track, labels: Labels, rows: Rows) -> Json:
+    problem, target = lead.problem, labels.target
     actual, exact = problem.y[rows], problem.exact.predict(problem.X[rows])
     titles = _("actual {name}", name=target), _("predicted {name}", name=target)
     x_span = style.padded(actual)

@@ -2,33 +2,27 @@
 
 import numpy as np
 
-from descent_lab.experiment import Experiment
 from descent_lab.figures import style
+from descent_lab.figures.batches import Batches
 from descent_lab.figures.landscape import Landscape
 from descent_lab.figures.packing import Json
 from descent_lab.figures.style import Array
-from descent_lab.figures.tracks import Track
+from descent_lab.figures.tracks import Labels, Track, symbols
 from descent_lab.messages import _
 from descent_lab.wording.numbers import brief
 
 GRID_SIDE = 41
-MOST_ARROWS = 250
 _SHADES = [[0, "var(--gd-low)"], [0.22, "var(--gd-middle)"], [1, "var(--gd-high)"]]
 # Along the diagonal, where the valley runs for features that are positive.
 _CAMERA = {"eye": {"x": 1.05, "y": -1.6, "z": 0.85}, "center": {"x": 0, "y": 0, "z": -0.36}}
 
 
-def parameter_titles(experiment: Experiment) -> list[str]:
-    return [
-        f"{symbol} · {name}" for symbol, name in zip(experiment.symbols, experiment.parameters, strict=True)
-    ]
-
-
-def _space_note(experiment: Experiment, landscape: Landscape) -> str:
-    notes = [_("θ is for the scaled features.")] * experiment.scaled
-    others = [index for index in range(experiment.problem.size) if index not in landscape.pair]
+def _space_note(landscape: Landscape) -> str:
+    problem = landscape.problem
+    notes = [_("θ is for the scaled features.")] * (problem.scale != "none")
+    others = [index for index in range(problem.size) if index not in landscape.pair]
     if others:
-        held = [f"{experiment.symbols[i]} = {brief(experiment.problem.exact_theta[i])}" for i in others[:3]]
+        held = [f"{symbols(problem)[i]} = {brief(problem.exact_theta[i])}" for i in others[:3]]
         listed = ", ".join(held + ["…"] * (len(others) > 3))
         notes.append(_("The path is a projection. Held at the exact solution: {values}.", values=listed))
     return " ".join(notes)
@@ -50,9 +44,9 @@ def _solid_axis(title: str, low: float, high: float) -> Json:
     }
 
 
-def surface_view(tracks: list[Track], paths: list[Array], landscape: Landscape) -> Json:
-    experiment, problem = tracks[0].experiment, landscape.problem
-    titles = [parameter_titles(experiment)[index] for index in landscape.pair]
+def surface_view(tracks: list[Track], labels: Labels, paths: list[Array], landscape: Landscape) -> Json:
+    problem = landscape.problem
+    titles = [labels.titles(landscape.problem)[index] for index in landscape.pair]
     x, y = np.linspace(landscape.low, landscape.high, GRID_SIDE).T
     first, second = landscape.pair
     costs = problem.cost_grid((first, second), x, y, problem.exact_theta)
@@ -110,7 +104,7 @@ def surface_view(tracks: list[Track], paths: list[Array], landscape: Landscape) 
         for track, path in zip(tracks, paths, strict=True)
     ]
     figure_layout = style.layout(scene=scene, margin=dict.fromkeys("lrtb", 0))
-    note = _space_note(experiment, landscape)
+    note = _space_note(landscape)
     return style.view(
         "surface",
         _("Cost surface"),
@@ -128,9 +122,14 @@ def _minimum(x: float, y: float, tooltip: str) -> Json:
 
 
 def contour_view(
-    tracks: list[Track], paths: list[Array], landscape: Landscape, frame: Landscape, picks: bool
+    tracks: list[Track],
+    labels: Labels,
+    paths: list[Array],
+    landscape: Landscape,
+    frame: Landscape,
+    picks: bool,
 ) -> Json:
-    titles = [parameter_titles(tracks[0].experiment)[index] for index in landscape.pair]
+    titles = [labels.titles(landscape.problem)[index] for index in landscape.pair]
     ring_style = {"color": "var(--gd-contour)", "width": 1}
     shading = {"fill": "toself", "fillcolor": "var(--gd-band)", "hoveron": "points"}
     traces = [
@@ -165,20 +164,9 @@ def contour_view(
     )
 
 
-def add_gradient_arrows(view: Json, track: Track, pair: tuple[int, ...], focus: int | None) -> None:
-    """Where each step's own rows point downhill, beside where all rows do.
-
-    Later frames pass too quickly to read, so of those only the one in focus gets arrows.
-    """
-    run, problem = track.experiment.run, track.experiment.problem
-    before, own, full = np.full((3, *track.thetas.shape), np.nan)
-    early = np.flatnonzero(track.steps == np.arange(len(track.steps)))[1:MOST_ARROWS]
-    before[early] = track.thetas[early - 1]
-    full[early] = problem.gradient(before[early])
-    own[early] = run.batch_gradients(early, before[early])
-    if focus:
-        frame, step = np.searchsorted(track.steps, focus), run.step(focus)
-        before[frame], own[frame], full[frame] = step.before, step.gradient, step.full_gradient
+def add_gradient_arrows(view: Json, track: Track, batches: Batches, pair: tuple[int, ...]) -> None:
+    """Where each step's own rows point downhill, beside where all rows do."""
+    before, own, full = batches.before, batches.own_gradients, batches.full_gradients
     x, y = before[:, pair].T
     longer = np.abs(own[:, pair]).max(axis=1) > np.abs(full[:, pair]).max(axis=1)
     unit = list(-np.where(longer[:, None], own, full)[:, pair].T)
@@ -191,10 +179,11 @@ def add_gradient_arrows(view: Json, track: Track, pair: tuple[int, ...], focus: 
         view["keys"].append(style.key(name, color))
 
 
-def parabola_view(tracks: list[Track], paths: list[Array], landscape: Landscape, picks: bool) -> Json:
+def parabola_view(
+    tracks: list[Track], labels: Labels, paths: list[Array], landscape: Landscape, picks: bool
+) -> Json:
     """With a single parameter, the whole surface is one curve."""
-    experiment = tracks[0].experiment
-    title = parameter_titles(experiment)[0]
+    title = labels.titles(landscape.problem)[0]
     across = np.linspace(landscape.low, landscape.high, 101)
     costs, tooltip = landscape.heights(across), style.hover((title, "x"), (_("cost"), "y"))
     return style.view(
@@ -212,7 +201,7 @@ def parabola_view(tracks: list[Track], paths: list[Array], landscape: Landscape,
             track.mark("path", x=path[:, 0], y=landscape.heights(path), beads=True)
             for track, path in zip(tracks, paths, strict=True)
         ],
-        note=_space_note(experiment, landscape),
+        note=_space_note(landscape),
         hint=_("Click to choose the start.") * picks,
         picks=picks,
     )

@@ -1,17 +1,18 @@
-"""Which steps of a run are shown, and when."""
+"""What is drawn, under which names, and when."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from descent_lab.experiment import Experiment
+import gd_core as gd
+from descent_lab.figures.batches import Batches
 from descent_lab.figures.packing import Json
 from descent_lab.figures.style import LARGEST, SERIES, Array
 from descent_lab.messages import Message, _
 from descent_lab.wording.numbers import readable, vector
-from descent_lab.wording.verdict import digits_needed
+from gd_core.trajectory import Trajectory
 
 PLAY_SECONDS = 12.0
 MOST_SECONDS_A_STEP = 0.8
@@ -36,42 +37,51 @@ CLOCKS = {
 
 
 @dataclass(frozen=True)
+class Labels:
+    target: str
+    features: Sequence[str]
+    parameters: Sequence[str]
+    """What each entry of θ stands for."""
+
+    def titles(self, problem: gd.LeastSquares) -> list[str]:
+        return [f"{symbol} · {name}" for symbol, name in zip(symbols(problem), self.parameters, strict=True)]
+
+
+def symbols(problem: gd.LeastSquares) -> list[str]:
+    return [f"θ{index + (not problem.intercept)}" for index in range(problem.size)]
+
+
+@dataclass(frozen=True, eq=False)
 class Track:
-    """One run's frames."""
+    """A trajectory in its problem's space, with a frame for each of its steps."""
 
-    index: int
-    name: str
-    experiment: Experiment
-    steps: NDArray[np.int64]
-    thetas: Array
-    clock: Array
+    problem: gd.LeastSquares
+    trajectory: Trajectory
+    name: str = ""
+    times: Array | None = None
+    """Each frame's place on the scene's clock. Left out, its step."""
+    diverges: bool = False
+    batches: Batches | None = None
+    digits: Sequence[int] = (0, 0)
+    """The least that the readout gives each coefficient."""
+    index: int = 0
 
-    @classmethod
-    def of(
-        cls, index: int, name: str, experiment: Experiment, most: int, clock: str, focus: int | None
-    ) -> "Track":
-        """At most about `most` frames, with step `focus` among them."""
-        run = experiment.run
-        steps, thetas = run.steps, run.thetas
-        if len(steps) > most:
-            early = most // 3
-            later = np.geomspace(early, len(steps) - 1, most - early).round().astype(int)
-            kept = np.union1d(np.arange(early), later)
-            steps, thetas = steps[kept], thetas[kept]
-        if focus and focus not in steps:
-            place = np.searchsorted(steps, focus)
-            steps, thetas = np.insert(steps, place, focus), np.insert(thetas, place, run.step(focus).after, 0)
-        return cls(index, name, experiment, steps, thetas, experiment.clock_at(steps, clock))
+    @property
+    def thetas(self) -> Array:
+        return self.trajectory.thetas
+
+    @cached_property
+    def clock(self) -> Array:
+        return self.trajectory.steps.astype(float) if self.times is None else self.times
 
     @cached_property
     def costs(self) -> Array:
-        return np.asarray(self.experiment.problem.cost(self.thetas)).clip(max=LARGEST)
+        return self.trajectory.costs.clip(max=LARGEST)
 
     @cached_property
     def coefficients(self) -> Array:
         """The intercept and coefficients of each frame, in the user's units."""
-        values: Array = self.experiment.problem.unscale(self.thetas)
-        return values.clip(-LARGEST, LARGEST)
+        return self.problem.unscale(self.thetas).clip(-LARGEST, LARGEST)
 
     @property
     def color(self) -> str:
@@ -82,17 +92,15 @@ class Track:
 
     def readouts(self) -> list[str]:
         """A line for each frame: its cost and, if they are few, its coefficients."""
-        experiment = self.experiment
         cost = _("cost")
         costs = [f"{cost} {readable(value)}" for value in self.costs.tolist()]
-        size = experiment.problem.size
-        if size > 2 or (experiment.scaled and len(experiment.terms) > 1):
+        size, scaled = self.problem.size, self.problem.scale != "none"
+        if size > 2 or (scaled and size - self.problem.intercept > 1):
             return costs
-        digits = digits_needed(experiment, experiment.problem.exact)
-        shown = [[*map(readable, values, digits)] for values in self.coefficients[:, -size:].tolist()]
-        if experiment.scaled:
+        shown = [[*map(readable, values, self.digits)] for values in self.coefficients[:, -size:].tolist()]
+        if scaled:
             # Not θ, which is for the scaled feature.
-            names = [""] * experiment.settings.intercept + ["x"]
+            names = [""] * self.problem.intercept + ["x"]
             fits = [
                 "ŷ = " + " + ".join(map(str.__add__, texts, names)).replace("+ -", "− ") for texts in shown
             ]
@@ -101,7 +109,7 @@ class Track:
         return [f"{fit}, {cost}" for fit, cost in zip(fits, costs, strict=True)]
 
     def as_json(self) -> Json:
-        frames = {"steps": self.steps, "clock": self.clock, "readouts": self.readouts()}
+        frames = {"steps": self.trajectory.steps, "clock": self.clock, "readouts": self.readouts()}
         return {"name": self.name, "color": self.color, **frames}
 
 

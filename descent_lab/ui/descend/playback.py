@@ -8,8 +8,8 @@ import numpy as np
 import streamlit as st
 
 from descent_lab.experiment import Experiment
-from descent_lab.figures.scene import default_pair, run_scene, scene_id
-from descent_lab.figures.surface import parameter_titles
+from descent_lab.figures.drawing import default_pair
+from descent_lab.figures.scene import labels_of, run_scene, scene_id
 from descent_lab.messages import _, language
 from descent_lab.reading import table_from_columns
 from descent_lab.teaching.samples import SAMPLES
@@ -40,7 +40,7 @@ def focus_on(experiment: Experiment) -> Focus:
 
 
 def _pair(experiment: Experiment) -> tuple[tuple[int, ...], Listener]:
-    return remembered(f"pair {experiment.symbols} {experiment.terms}", default_pair(experiment))
+    return remembered(f"pair {experiment.symbols} {experiment.terms}", default_pair(experiment.problem))
 
 
 def choose_pair(experiment: Experiment) -> None:
@@ -48,7 +48,7 @@ def choose_pair(experiment: Experiment) -> None:
     if experiment.problem.size <= 2:
         return
     (first, second), remember = _pair(experiment)
-    titles = dict(enumerate(parameter_titles(experiment)))
+    titles = dict(enumerate(labels_of(experiment).titles(experiment.problem)))
     with st.container():
         # Choosing the other axis's parameter swaps the two.
         choose(

@@ -7,13 +7,17 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+import gd_core as gd
 from descent_lab.experiment import Pipeline
+from descent_lab.figures.drawing import draw
 from descent_lab.figures.scene import race_scene, run_scene
+from descent_lab.figures.tracks import Labels, Track
 from descent_lab.reading import table_from_columns
 from descent_lab.settings import Settings
 from descent_lab.teaching.samples import SAMPLES
 from descent_lab.wording import arithmetic
 from descent_lab.wording.race import named
+from gd_core.trajectory import Trajectory
 
 
 def unpacked(scene):
@@ -43,6 +47,16 @@ def random_run(rows, features, **settings):
 def plain_cost(experiment, intercept, slope):
     x, y = experiment.dataset.X[:, 0], experiment.dataset.y
     return np.mean((intercept + slope * x - y) ** 2) / 2
+
+
+def test_a_plain_array_of_thetas_is_drawn_without_any_run():
+    problem = gd.LeastSquares([1, 2, 4, 3, 5], [1, 3, 3, 2, 5], scale="none")
+    thetas = np.array([[0, 0], [1, 0], [1, 1], [0.4, 0.8]])
+    track = Track(problem, Trajectory(np.array([0, 1, 2, 10]), thetas, problem.cost(thetas)))
+    scene = unpacked(draw([track], Labels("y", ["x"], ["intercept", "x"])))
+    assert list(scene["views"]) == ["fit", "surface", "cost", "contours"]
+    assert scene["timeline"]["clock"].tolist() == [0, 1, 2, 10]
+    assert scene["tracks"][0]["readouts"][1] == "θ = (1.0000, 0), cost 2.5000"
 
 
 def test_the_surface_and_the_contours_are_the_cost():
