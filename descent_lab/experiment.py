@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +17,7 @@ from descent_lab.faults import refusing
 from descent_lab.messages import Refusal, _
 from descent_lab.reading import Dataset, ReadOptions, Source, Table, read_table, select
 from descent_lab.settings import COLUMNS, READING, Settings
+from gd_core.rules import make_rule
 
 Data = tuple[Source, ...] | Table
 """Files still to be read, or a table that needs no reading."""
@@ -78,6 +80,8 @@ class Pipeline:
     def __init__(self) -> None:
         self._kept: dict[str, tuple[object, Any]] = {}
         self._turns: defaultdict[str, Lock] = defaultdict(Lock)
+        # Those that some stage still keeps, so that the runs of a race share them.
+        self._problems: WeakValueDictionary[object, gd.LeastSquares] = WeakValueDictionary()
 
     def keep(self, stage: str, inputs: object, compute: Callable[[], Kept]) -> Kept:
         # A new script starts before the old one has stopped, and should not read the same file beside it.
@@ -99,7 +103,7 @@ class Pipeline:
         choice = settings.part((*COLUMNS, "intercept"))
         return self.keep("dataset", (table, choice), lambda: select(table, **choice))
 
-    def problem(self, data: Data, settings: Settings) -> gd.LeastSquares:
+    def problem(self, data: Data, settings: Settings, *, stage: str = "run") -> gd.LeastSquares:
         dataset = self.dataset(data, settings)
         if (count := len(dataset.features) * settings.degree) > limits.MAX_FEATURES:
             raise Refusal(
@@ -110,21 +114,32 @@ class Pipeline:
                 limit=limits.MAX_FEATURES,
             )
         shape = settings.part(("scale", "intercept", "cost", "degree"))
-        # A race of raw against scaled features needs both at once.
-        stage = "raw problem" if settings.scale == "none" else "scaled problem"
+        if settings.holdout:
+            shape |= settings.part(("holdout", "holdout_from", "seed"))
+        inputs = (dataset, *shape.items())
+
+        def factor() -> gd.LeastSquares:
+            problem = self._problems.get(inputs) or gd.LeastSquares(dataset.X, dataset.y, **shape)
+            return self._problems.setdefault(inputs, problem)
+
         with refusing():
-            return self.keep(stage, (dataset, shape), lambda: gd.LeastSquares(dataset.X, dataset.y, **shape))
+            plain = self.keep(f"problem of {stage}", inputs, factor)
+            if not settings.ridge:
+                return plain
+            return self.keep(
+                f"ridge of {stage}", (plain, settings.ridge), lambda: plain.with_ridge(settings.ridge)
+            )
 
     def run(
         self, data: Data, settings: Settings, progress: Progress | None = None, *, stage: str = "run"
     ) -> Experiment:
-        problem = self.problem(data, settings)
+        problem = self.problem(data, settings, stage=stage)
 
         def descend() -> Experiment:
             with refusing():
                 run = gd.fit(
                     problem,
-                    gd.RULES[settings.rule](settings.learning_rate),
+                    make_rule(settings.rule, settings.learning_rate, beta=settings.beta),
                     epochs=settings.epochs,
                     batch_size=settings.batch_size,
                     order=settings.order,

@@ -4,6 +4,7 @@ import math
 
 import streamlit as st
 
+import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.messages import _
 from descent_lab.reading import Dataset, Kind, Table
@@ -107,20 +108,30 @@ def more_settings(form: Form, *, racing: bool = False) -> None:
     """Only the settings that have an effect. Racers have rules and batch sizes of their own."""
     settings = form.settings
     has_order = racing or settings.batch_size is not None
+    draws_rows = bool(settings.holdout) and settings.holdout_from == "random"
     shown = {
+        "degree": True,
+        "ridge": True,
+        "holdout": True,
+        "holdout_from": bool(settings.holdout),
         "rule": not racing,
+        "beta": racing or gd.RULES[settings.rule].takes("beta"),
+        "schedule": True,
         "half_life": settings.schedule not in (None, "constant"),
         "order": has_order,
-        "seed": has_order and settings.order == "shuffle",
+        "seed": draws_rows or (has_order and settings.order == "shuffle"),
+        "cost": True,
+        "update": True,
+        "start": True,
+        "intercept": True,
     }
+    blanks = {"holdout": _("none, or 10, or 20%"), "start": _("zeros")}
     with st.expander(_("More settings"), key="more"):
         if not racing:
             _choose_convention(form)
-        for name in ("rule", "schedule", "half_life", "order", "seed", "cost", "update", "degree"):
-            if shown.get(name, True):
-                form.field(name)
-        form.field("start", blank=_("zeros"))
-        form.field("intercept")
+        for name, has_effect in shown.items():
+            if has_effect:
+                form.field(name, blank=blanks.get(name, ""))
         st.button(_("Reset the method"), key="reset", on_click=current().reset_descent)
 
 

@@ -18,6 +18,7 @@ from descent_lab.wording.numbers import brief, readable
 MOST_ROWS_LISTED = 10_000
 MOST_TYPED_ROWS = 200
 MOST_PARAMETERS_WRITTEN_OUT = 5
+_WITH_RIDGE = r"(X^\top X + \lambda D)\,\theta = X^\top y"
 _TYPED_COEFFICIENTS = Message("Try your own coefficients")
 
 
@@ -111,15 +112,26 @@ def _predict_rows(experiment: Experiment, model: gd.Model) -> None:
 def _normal_equation(experiment: Experiment) -> None:
     problem = experiment.problem
     text.heading(_("Solved in one go: the normal equation"))
-    latex = formula.NORMAL_EQUATION
+    st.latex(_WITH_RIDGE if problem.ridge else formula.NORMAL_EQUATION)
     if problem.size <= MOST_PARAMETERS_WRITTEN_OUT:
         gram, moment = problem.normal_equation()
-        solution = problem.unscale(problem.exact_theta)[-problem.size :]
-        st.latex(latex)
-        latex = (
+        # The penalty is on the scaled θ, which is the coefficient times its feature's spread.
+        spreads = np.append(0.0, problem.scaling.spread)[-problem.size :]
+        gram = gram + problem.ridge * np.diag(spreads**2)
+        solution = np.append(problem.exact.intercept, problem.exact.coefficients)[-problem.size :]
+        st.latex(
             formula.matrix(gram) + formula.matrix(solution[:, None]) + "=" + formula.matrix(moment[:, None])
         )
-    st.latex(latex)
+    if problem.ridge:
+        text.aside(
+            _(
+                "D is diagonal: 0 for the intercept, and the square of what each feature is divided by in scaling."
+            )
+            if experiment.scaled
+            else _("D is diagonal: 0 for the intercept, and 1 for each feature.")
+        )
+    if problem.held_out:
+        text.aside(_("X and y are the {count:,} training rows only.", count=problem.rows))
     newton = gd.fit(problem, gd.Newton(), epochs=1)
     text.aside(
         _(
