@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, language and style."""
 
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -21,6 +22,7 @@ _PAGES = {
     HOME.with_name("check.py"): (Message("Check"), ":material/fact_check:"),
     HOME.with_name("learn.py"): (Message("Learn"), ":material/school:"),
 }
+_navigating = ContextVar("navigating", default=False)
 
 
 @cache
@@ -61,12 +63,16 @@ def navigate() -> None:
         st.Page(path, title=str(title), icon=icon, default=path == HOME)
         for path, (title, icon) in _PAGES.items()
     ]
-    st.navigation(pages, position="top").run()
+    token = _navigating.set(True)
+    try:
+        st.navigation(pages, position="top").run()
+    finally:
+        _navigating.reset(token)
 
 
 def enter() -> Session:
     """Call this first on each page. On a fresh server, a deep link runs the page without app.py."""
-    if not current().reruns:
+    if not _navigating.get():
         navigate()
         st.stop()
     return current()

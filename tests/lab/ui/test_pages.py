@@ -1,45 +1,15 @@
 """The pages, through Streamlit's AppTest."""
 
-import html
 import re
 
 import plotly.data
 import pytest
-from streamlit.testing.v1 import AppTest
+from apptesting import on_tab, opened, upload, widget, words
 
 from descent_lab import experiment
-from descent_lab.teaching.samples import APP_FOLDER, SAMPLES
+from descent_lab.teaching.samples import SAMPLES
 
 CLEAN = ("clean.csv", b"hours,score\n1,3\n2,5\n3,7\n", "text/csv")
-
-
-def opened(page=None, **query):
-    app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60)
-    app.query_params.update({key.replace("_", "-"): value for key, value in query.items()})
-    app.run()
-    return app.switch_page(f"pages/{page}.py").run() if page else app
-
-
-def words(app):
-    assert not app.exception
-    markup = " ".join(
-        element.proto.body for element in app.get("html") if "<style>" not in element.proto.body
-    )
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
-
-
-def widget(candidates, name):
-    return next(found for found in candidates if found.key.split("--")[0] == name)
-
-
-def on_tab(app, label):
-    assert label in [tab.label for tab in app.tabs]
-    app.session_state["session"].page_values["tab"] = label.lower()
-    return app.run()
-
-
-def upload(app, *files):
-    return app.sidebar.file_uploader[0].set_value(list(files)).run()
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
