@@ -1,94 +1,160 @@
-"""A numpy script that repeats a run: the loop a student would write, with the data at its end."""
+"""A numpy script that repeats a run: the loop a student would write, with its data inside or beside it."""
 
 import io
+import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 import gd_core as gd
 from descent_lab.experiment import Experiment
 
+MOST_NUMBERS_INSIDE = 20_000
+
 _SPREADS = {
     "standard": "X.std(axis=0)",
     "standard-sample": "X.std(axis=0, ddof=min(1, len(X) - 1))",
     "minmax": "np.ptp(X, axis=0)",
 }
-_WEIGHTS = {"half-mean": "1 / {}", "mean": "2 / {}", "half-sum": "1", "sum": "2"}
+_WEIGHTS = {"half-mean": "1 / len({})", "mean": "2 / len({})", "half-sum": "1", "sum": "2"}
 _RATES = {
     gd.Schedule.CONSTANT: "{rate!r}",
     gd.Schedule.INVERSE_TIME: "{rate!r} / (1 + epoch / {half_life!r})",
     gd.Schedule.STEP_DECAY: "{rate!r} * 0.5 ** np.floor(epoch / {half_life!r})",
 }
-# What each rule remembers, and its step. {j} is empty, or picks one entry in a sequential update.
-_RULES = {
-    "plain": ("", ["theta{j} -= rate * gradient"]),
-    "momentum": (
-        "velocity = np.zeros_like(theta)",
-        ["velocity{j} = 0.9 * velocity{j} + gradient", "theta{j} -= rate * velocity{j}"],
-    ),
-    "adam": (
-        "first, second = np.zeros_like(theta), np.zeros_like(theta)",
-        [
-            "first{j} = 0.9 * first{j} + (1 - 0.9) * gradient",
-            "second{j} = 0.999 * second{j} + (1 - 0.999) * gradient**2",
-            "size = np.sqrt(second{j} / (1 - 0.999**step)) + 1e-8",
-            "theta{j} -= rate * first{j} / (1 - 0.9**step) / size",
-        ],
-    ),
-}
 _OPENING = '''"""Gradient descent on linear regression, exported from Descent Lab."""
 
-import io
+{imports}
 
 import numpy as np'''
 _MAIN = """def main():
-    table = np.loadtxt(io.StringIO(DATA), delimiter=",", ndmin=2)
+    table = {load}
     for run in [{functions}]:
-        intercept, coefficients, cost = run(table[:, :-1], table[:, -1])
-        print("intercept", intercept)
-        print("coefficients", coefficients.tolist())
-        print("cost", cost)"""
+        for name, value in run(table[:, :-1], table[:, -1]).items():
+            print(name, np.asarray(value).tolist())"""
 
 
-def _indented(lines: list[str] | Iterator[str]) -> list[str]:
+def numpy_script(runs: Mapping[str, Experiment], data_name: str | None = None) -> bytes:
+    """It holds its data, unless it is to load `data_name`. Names enter through repr, so they stay text."""
+    dataset = next(iter(runs.values())).dataset
+    functions = [f"descend_{number}" for number in range(1, len(runs) + 1)] if len(runs) > 1 else ["descend"]
+    data = f"COLUMNS = {[*dataset.features, dataset.target]!r}"
+    if data_name:
+        imports, load = "from pathlib import Path", f"np.load(Path(__file__).with_name({data_name!r}))"
+    else:
+        imports, load = "import io", 'np.loadtxt(io.StringIO(DATA), delimiter=",", ndmin=2)'
+        lines = (",".join(map(repr, row)) for row in _table(runs).tolist())
+        data = "\n".join([data, 'DATA = """\\', *lines, '"""'])
+    parts = [
+        _OPENING.format(imports=imports),
+        *map(_function, functions, runs, runs.values()),
+        _MAIN.format(load=load, functions=", ".join(functions)),
+        data,
+        'if __name__ == "__main__":\n    main()\n',
+    ]
+    return "\n\n\n".join(parts).encode()
+
+
+def needs_data_file(runs: Mapping[str, Experiment]) -> bool:
+    dataset = next(iter(runs.values())).dataset
+    return dataset.X.size + dataset.y.size > MOST_NUMBERS_INSIDE
+
+
+def data_file(runs: Mapping[str, Experiment]) -> bytes:
+    written = io.BytesIO()
+    np.save(written, _table(runs))
+    return written.getvalue()
+
+
+def _table(runs: Mapping[str, Experiment]) -> np.ndarray:
+    dataset = next(iter(runs.values())).dataset
+    return np.column_stack([dataset.X, dataset.y])
+
+
+def _indented(lines: Iterable[str]) -> list[str]:
     return [textwrap.indent(line, "    ") for line in lines]
 
 
+def _function(function: str, name: str, experiment: Experiment) -> str:
+    run, problem = experiment.run, experiment.problem
+    # Newton's path is the same on any basis, so it can leave one on which float64 cannot reach the minimum.
+    centred = run.plan.rule.uses_curvature and problem.cancels and not (problem.ridge or problem.dependent)
+    start = np.array(run.plan.start)
+    if centred:
+        start = problem.basis_weights(start)[-problem.size :]
+    body = [
+        *([repr(name)] if name else []),
+        *(_centred_design(experiment) if centred else _design(experiment)),
+        f"theta, step = np.array({start.tolist()!r}), 0",
+        *(f"{memory} = np.zeros_like(theta)" for memory in run.plan.rule.memory),
+        f"for epoch in range({-(-run.last_step // run.steps_per_epoch)}):",
+        *_indented(_epoch(experiment)),
+        *(_centred_model(experiment) if centred else _model(experiment)),
+        *_result(experiment),
+    ]
+    return "\n".join([f"def {function}(X, y):", *_indented(body)])
+
+
+def _hold_out(experiment: Experiment, features: str) -> Iterator[str]:
+    held_out, settings = experiment.problem.held_out, experiment.settings
+    if held_out is None:
+        return
+    if settings.holdout_from == "end":
+        yield f"held = np.arange(len(y)) >= len(y) - {len(held_out.rows)}"
+    else:
+        yield f"lots = np.random.default_rng({settings.seed}).random(len(y))"
+        yield f"held = lots <= np.sort(lots)[{len(held_out.rows)} - 1]"
+    yield f"{features}, y, {features}_held, y_held = {features}[~held], y[~held], {features}[held], y[held]"
+
+
 def _design(experiment: Experiment) -> Iterator[str]:
-    settings = experiment.settings
+    settings, problem = experiment.settings, experiment.problem
     if settings.degree > 1:
         powers = f"range(1, {settings.degree + 1})"
         yield f"X = np.column_stack([column**power for column in X.T for power in {powers}])"
-    features = "X"
+    yield from _hold_out(experiment, "X")
+    design = "{X}"
     if experiment.scaled:
         yield f"spread = np.where(np.ptp(X, axis=0) > 0, {_SPREADS[settings.scale]}, 1)"
-        features = "X / spread"
+        design = "{X} / spread"
         if settings.intercept:
             yield f"centre = X.{'min' if settings.scale == 'minmax' else 'mean'}(axis=0)"
-            features = "(X - centre) / spread"
-    yield f"A = np.column_stack([np.ones(len(X)), {features}])" if settings.intercept else f"A = {features}"
+            design = "({X} - centre) / spread"
+    if settings.intercept:
+        design = f"np.column_stack([np.ones(len({{X}})), {design}])"
+    yield f"A = {design.format(X='X')}"
+    if problem.held_out:
+        yield f"A_held = {design.format(X='X_held')}"
+    if problem.ridge:
+        yield f"ridge = np.full(A.shape[1], {problem.ridge!r})"
+        if settings.intercept:
+            yield "ridge[0] = 0  # the intercept is not penalised"
 
 
-def _update(experiment: Experiment, design: str, targets: str) -> list[str]:
-    settings = experiment.settings
-    errors = f"errors = {design} @ theta - {targets}"
-    if settings.rule == "newton":
-        return [
-            errors,
-            "# H⁺g, without forming H. Columns of one length keep the digits.",
-            "lengths = np.linalg.norm(A, axis=0)" if not experiment.problem.dependent else "lengths = 1",
-            "theta -= rate * np.linalg.lstsq(A / lengths, errors)[0] / lengths",
-        ]
-    weight, rule = _WEIGHTS[settings.cost].format("len(errors)"), _RULES[settings.rule][1]
-    if settings.update == "simultaneous":
-        return [errors, f"gradient = {weight} * (errors @ {design})", *(line.format(j="") for line in rule)]
-    entry = [
-        errors,
-        f"gradient = {weight} * (errors @ {design}[:, j])",
-        *(line.format(j="[j]") for line in rule),
-    ]
-    return ["for j in range(len(theta)):", *_indented(entry)]
+def _model(experiment: Experiment) -> Iterator[str]:
+    has_intercept = experiment.settings.intercept
+    yield f"coefficients = {'theta[1:]' if has_intercept else 'theta'}{' / spread' * experiment.scaled}"
+    intercept = "theta[0] - coefficients @ centre" if experiment.scaled else "theta[0]"
+    yield f"intercept = {intercept if has_intercept else 0.0}"
+
+
+def _centred_design(experiment: Experiment) -> Iterator[str]:
+    basis = experiment.problem.summary.functions
+    yield "# The features are too near parallel for float64, so theta weighs powers of x - origin instead."
+    yield f"origin = {basis.origin.tolist()!r}"
+    term = "(x - c) ** power" if basis.intercept else "x * (x - c) ** (power - 1)"
+    yield f"terms = [{term} for x, c in zip(X.T, origin) for power in range(1, {basis.degree + 1})]"
+    yield f"A = np.column_stack({'[np.ones(len(X)), *terms]' if basis.intercept else 'terms'})"
+    yield from _hold_out(experiment, "A")
+
+
+def _centred_model(experiment: Experiment) -> Iterator[str]:
+    problem = experiment.problem
+    yield "multiplied_out = ["
+    yield from _indented(f"{row!r}," for row in problem.summary.to_features[:, -problem.size :].tolist())
+    yield "]"
+    yield "intercept, *coefficients = multiplied_out @ theta"
 
 
 def _epoch(experiment: Experiment) -> list[str]:
@@ -113,45 +179,41 @@ def _epoch(experiment: Experiment) -> list[str]:
     ]
 
 
-def _function(function: str, name: str, experiment: Experiment) -> str:
-    run, settings = experiment.run, experiment.settings
-    coefficients = "theta[1:]" if settings.intercept else "theta"
-    intercept = "theta[0] - coefficients @ centre" if experiment.scaled else "theta[0]"
-    body = [
-        repr(name) if name else "",
-        *_design(experiment),
-        f"theta, step = np.array({list(run.plan.start)!r}), 0",
-        _RULES[settings.rule][0] if settings.rule in _RULES else "",
-        f"for epoch in range({-(-run.last_step // run.steps_per_epoch)}):",
-        *_indented(_epoch(experiment)),
-        f"cost = {_WEIGHTS[settings.cost].format('len(y)')} * np.sum((A @ theta - y) ** 2) / 2",
-        f"coefficients = {coefficients}{' / spread' * experiment.scaled}",
-        f"return {intercept if settings.intercept else 0.0}, coefficients, cost",
-    ]
-    return "\n".join([f"def {function}(X, y):", *_indented([line for line in body if line])])
+def _update(experiment: Experiment, design: str, targets: str) -> list[str]:
+    rule, errors = experiment.run.plan.rule, f"errors = {design} @ theta - {targets}"
+    if rule.uses_curvature:
+        return [errors, *_direction(experiment.problem), *rule.code()]
+    sequential = experiment.settings.update == "sequential"
+    slope = f"errors @ {design}{'[:, j]' * sequential}"
+    if experiment.problem.ridge:
+        slope += f" + {'len(rows) / len(y) * ' * experiment.stochastic}ridge * theta"
+    lines = [f"gradient = {_WEIGHTS[experiment.settings.cost].format('errors')} * ({slope})", *rule.code()]
+    if not sequential:
+        return [errors, *lines]
+    vectors = re.compile(rf"\b({'|'.join(['theta', 'ridge', *rule.memory])})\b")
+    entry = [errors, *(vectors.sub(r"\1[j]", line) for line in lines)]
+    return ["for j in range(len(theta)):", *_indented(entry)]
 
 
-def _data(experiment: Experiment) -> str:
-    import pyarrow as pa
-    from pyarrow import csv
+def _direction(problem: gd.LeastSquares) -> Iterator[str]:
+    yield "# H⁺g, without forming H. Columns of one length keep the digits."
+    rows = "A"
+    if problem.ridge:
+        rows = "stacked"
+        yield "stacked = np.vstack([A, np.diag(np.sqrt(ridge))])"
+        yield "errors = np.append(errors, np.sqrt(ridge) * theta)"
+    yield "lengths = 1" if problem.flat_directions.size else f"lengths = np.linalg.norm({rows}, axis=0)"
+    yield f"direction = np.linalg.lstsq({rows} / lengths, errors)[0] / lengths"
 
-    # Arrow writes the shortest digits that read back exactly, and is quick on a million rows.
-    columns = [np.ascontiguousarray(column) for column in (*experiment.dataset.X.T, experiment.dataset.y)]
-    written = io.BytesIO()
-    table = pa.table(columns, names=[str(index) for index in range(len(columns))])
-    csv.write_csv(table, written, csv.WriteOptions(include_header=False))
-    return written.getvalue().decode()
 
-
-def numpy_script(runs: Mapping[str, Experiment]) -> bytes:
-    """Names enter only through repr, so they stay strings."""
-    first = next(iter(runs.values()))
-    functions = [f"descend_{number}" for number in range(1, len(runs) + 1)] if len(runs) > 1 else ["descend"]
-    parts = [
-        _OPENING,
-        *map(_function, functions, runs, runs.values()),
-        _MAIN.format(functions=", ".join(functions)),
-        f'COLUMNS = {[*first.dataset.features, first.dataset.target]!r}\nDATA = """\\\n{_data(first)}"""',
-        'if __name__ == "__main__":\n    main()\n',
-    ]
-    return "\n\n\n".join(parts).encode()
+def _result(experiment: Experiment) -> Iterator[str]:
+    problem, weight = experiment.problem, _WEIGHTS[experiment.settings.cost]
+    squares = "np.sum((A @ theta - y) ** 2)"
+    if problem.ridge:
+        squares = f"({squares} + ridge @ theta**2)"
+    yield f"cost = {weight.format('y')} * {squares} / 2"
+    entries = '"intercept": intercept, "coefficients": coefficients, "cost": cost'
+    if problem.held_out:
+        yield f"holdout_cost = {weight.format('y_held')} * np.sum((A_held @ theta - y_held) ** 2) / 2"
+        entries += ', "holdout_cost": holdout_cost'
+    yield f"return {{{entries}}}"

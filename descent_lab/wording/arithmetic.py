@@ -1,17 +1,17 @@
 """One step written out, so that it can be checked with a calculator."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.messages import _, ngettext
 from descent_lab.wording.markup import Grid
-from descent_lab.wording.numbers import precise
+from descent_lab.wording.numbers import precise, readable, vector
 
 MOST_ROWS = 100
 MOST_FEATURES = 12
-# The rules' memory, by the letters of formula.py.
-_LETTERS = {"velocity": "v", "first_moment": "u", "second_moment": "v"}
 
 
 def _row_count(experiment: Experiment, step: gd.Step) -> int:
@@ -31,15 +31,26 @@ def _factors(experiment: Experiment) -> list[str]:
     return ["1" if symbol == "θ0" else letter + symbol[1:] for symbol in experiment.symbols]
 
 
+def start_summary(experiment: Experiment) -> str:
+    run = experiment.run
+    return _(
+        "Step 0 is the start: θ = {theta}, and the cost is {cost}.",
+        theta=vector([precise(value) for value in run.plan.start[:MOST_FEATURES]] + _more(experiment)),
+        cost=readable(float(run.costs[0])),
+    )
+
+
+def _more(experiment: Experiment) -> list[str]:
+    return ["…"] * (experiment.problem.size > MOST_FEATURES)
+
+
 def summary(experiment: Experiment, step: gd.Step) -> str:
     return ngettext(
-        "Step {step:,} is in epoch {epoch:,}, counting from 0. It sees m = {count:,} row, at the rate α = "
-        "{rate}.",
-        "Step {step:,} is in epoch {epoch:,}, counting from 0. It sees m = {count:,} rows, at the rate α = "
-        "{rate}.",
+        "Step {step:,} is in epoch {epoch:,}. It sees m = {count:,} row, at the rate α = {rate}.",
+        "Step {step:,} is in epoch {epoch:,}. It sees m = {count:,} rows, at the rate α = {rate}.",
         _row_count(experiment, step),
         step=step.number,
-        epoch=step.epoch,
+        epoch=step.epoch + 1,
         rate=precise(step.rate),
     )
 
@@ -56,6 +67,7 @@ def legend(experiment: Experiment, step: gd.Step) -> list[str]:
             f"{factor} = {centred} / {precise(spread)}." if experiment.scaled else f"{factor} = {name}."
         )
     notes.append(f"y = {experiment.dataset.target}.")
+    notes += _method_notes(experiment)
     if _row_count(experiment, step) > MOST_ROWS or len(experiment.terms) > MOST_FEATURES:
         notes.append(
             _(
@@ -67,6 +79,20 @@ def legend(experiment: Experiment, step: gd.Step) -> list[str]:
     return notes
 
 
+def _method_notes(experiment: Experiment) -> Iterator[str]:
+    problem, plan = experiment.problem, experiment.run.plan
+    if plan.schedule is not gd.Schedule.CONSTANT:
+        yield _("k is the epoch, and α₀ = {rate}.", rate=precise(plan.rate))
+    if problem.ridge:
+        yield f"λ = {precise(problem.ridge)}."
+        if problem.intercept:
+            yield _("θ0 is not penalised.")
+        if experiment.stochastic:
+            yield _("A batch carries m/n of the penalty, with n = {rows:,} training rows.", rows=problem.rows)
+    if problem.held_out:
+        yield _("Held-out rows take no part in a step.")
+
+
 @np.errstate(over="ignore", invalid="ignore")
 def rows_table(experiment: Experiment, step: gd.Step) -> Grid:
     """Each row's prediction, error and share of the gradient."""
@@ -76,33 +102,39 @@ def rows_table(experiment: Experiment, step: gd.Step) -> Grid:
     )
     rows = np.arange(min(problem.rows, MOST_ROWS)) if step.rows is None else step.rows[:MOST_ROWS]
     design, y = problem.design(rows), problem.y[rows]
-    errors = design @ step.before - y
+    predicted = problem.predict(step.before, problem.X[rows]) if problem.cancels else design @ step.before
+    errors = predicted - y
     columns: dict[str, object] = {
         factor: design[:, index] for index, factor in enumerate(factors) if factor != "1"
     }
-    columns |= {"y": y, "ŷ": errors + y, "e = ŷ − y": errors}
+    columns |= {"y": y, "ŷ": predicted, "e = ŷ − y": errors}
     for index, factor in enumerate(factors):
         if index and experiment.settings.update == "sequential":
             errors = errors + design[:, index - 1] * (step.after - step.before)[index - 1]
             columns[_("e with the new {symbol}", symbol=experiment.symbols[index - 1])] = errors
         if factor != "1":
             columns[f"e·{factor}"] = errors * design[:, index]
-    return _grid(columns, [str(line) for line in experiment.dataset.lines[rows]], _("line"))
+    lines = experiment.dataset.lines[problem.training_rows[rows]]
+    return _grid(columns, [str(line) for line in lines], _("line"))
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def update_table(experiment: Experiment, step: gd.Step) -> Grid:
-    """From the sums to the new θ."""
-    sums = step.gradient / experiment.problem.convention.weight(_row_count(experiment, step))
+def update_table(experiment: Experiment, step: gd.Step, ahead: bool = False) -> Grid:
+    """From the sums to the new θ. A step that is `ahead` has not been taken yet."""
+    problem, count = experiment.problem, _row_count(experiment, step)
+    penalties = count / problem.rows * problem.penalties * step.before
     columns: dict[str, object] = {
-        _("θ before"): step.before,
-        "Σ e·z" if experiment.scaled else "Σ e·x": sums,
-        _("gradient g"): step.gradient,
+        _("θ now") if ahead else _("θ before"): step.before,
+        "Σ e·z" if experiment.scaled else "Σ e·x": step.gradient / problem.convention.weight(count)
+        - penalties,
     }
+    if problem.ridge:
+        columns["(m/n)·λθ" if experiment.stochastic else "λθ"] = penalties
+    columns[_("gradient g")] = step.gradient
     if step.direction is not None:
         columns["H⁺g"] = step.direction
-    for name, before in step.state_before.items():
-        columns[_("{letter} before", letter=_LETTERS[name])] = before
-        columns[_("{letter} after", letter=_LETTERS[name])] = step.state_after[name]
-    columns |= {_("change"): step.after - step.before, _("θ after"): step.after}
+    for name, letter in experiment.run.plan.rule.memory.items():
+        columns[_("{letter} before", letter=letter)] = step.state_before[name]
+        columns[_("{letter} after", letter=letter)] = step.state_after[name]
+    columns |= {_("change"): step.after - step.before, _("θ next") if ahead else _("θ after"): step.after}
     return _grid(columns, experiment.symbols, "")

@@ -13,19 +13,9 @@ _FACTORS = {
     "half-sum": (r"\frac{1}{2}", ""),
     "sum": ("", "2"),
 }
-_RULES = {
-    "plain": [r"\theta \leftarrow \theta - \alpha\,g"],
-    "momentum": [r"v \leftarrow 0.9\,v + g", r"\theta \leftarrow \theta - \alpha\,v"],
-    "adam": [
-        r"u \leftarrow 0.9\,u + 0.1\,g",
-        r"v \leftarrow 0.999\,v + 0.001\,g^2",
-        r"\theta \leftarrow \theta - \alpha\,\frac{u / (1 - 0.9^t)}{\sqrt{v / (1 - 0.999^t)} + 10^{-8}}",
-    ],
-    "newton": [r"\theta \leftarrow \theta - \alpha\,H^{+} g"],
-}
 _SCHEDULES = {
-    gd.Schedule.INVERSE_TIME: r"\alpha = \frac{{\alpha_0}}{{1 + k / {half_life:g}}}",
-    gd.Schedule.STEP_DECAY: r"\alpha = \alpha_0 \cdot 0.5^{{\lfloor k / {half_life:g} \rfloor}}",
+    gd.Schedule.INVERSE_TIME: r"\alpha = \frac{{\alpha_0}}{{1 + (k - 1) / {half_life:g}}}",
+    gd.Schedule.STEP_DECAY: r"\alpha = \alpha_0 \cdot 0.5^{{\lfloor (k - 1) / {half_life:g} \rfloor}}",
 }
 NORMAL_EQUATION = r"X^\top X\,\theta = X^\top y"
 
@@ -36,15 +26,20 @@ def formulas(experiment: Experiment) -> list[str]:
     x = "z" if experiment.scaled else "x"
     slopes = rf"\theta_1 {x}" if len(experiment.terms) == 1 else rf"\textstyle\sum_j \theta_j {x}_j"
     intercept = r"\theta_0 + " * settings.intercept
+    squares, slope = r"\textstyle\sum e^2", rf"\textstyle\sum e\,{x}_j"
+    if experiment.problem.ridge:
+        penalty = r"\frac{m}{n} \lambda" if experiment.stochastic else r"\lambda"
+        squares = rf"\left({squares} + {penalty} \sum_{{j \ge 1}} \theta_j^2\right)"
+        slope = rf"\left({slope} + {penalty} \theta_j\right)"
     lines = [
         rf"\hat y = {intercept}{slopes}",
         r"e = \hat y - y",
-        rf"J = {in_cost} \textstyle\sum e^2",
-        rf"g_j = {in_gradient} \textstyle\sum e\,{x}_j",
+        f"J = {in_cost} {squares}",
+        f"g_j = {in_gradient} {slope}",
     ]
     if plan.schedule in _SCHEDULES:
         lines.append(_SCHEDULES[plan.schedule].format(half_life=plan.half_life))
-    return lines + _RULES[settings.rule]
+    return lines + plan.rule.latex()
 
 
 def matrix(rows: Iterable[Iterable[float]]) -> str:

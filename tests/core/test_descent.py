@@ -10,39 +10,35 @@ import gd_core as gd
 X, Y = oracle.noisy_plane(23, 2)
 PROBLEM = gd.LeastSquares(X, Y)
 FIVE = gd.LeastSquares([1, 2, 4, 3, 5], [1, 3, 3, 2, 5], "none")
-METHODS = [
-    (rule, batch_size, update)
-    for rule in gd.RULES
-    for batch_size in (None, 5, 1)
-    for update in gd.Update
-    if rule != "newton" or (batch_size, update) == (None, "simultaneous")
-]
 
 
-@pytest.mark.parametrize("schedule", gd.Schedule)
-@pytest.mark.parametrize(("rule", "batch_size", "update"), METHODS)
-def test_every_rule_keeps_the_contract(rule, batch_size, update, schedule):
-    settings = {"batch_size": batch_size, "update": update, "schedule": schedule, "half_life": 3, "seed": 7}
+def test_the_shuffle_is_the_one_that_stored_links_rely_on():
+    """numpy does not promise this stream. If it changes, old links need the old one written out."""
+    run = gd.fit(gd.LeastSquares(X[:8], Y[:8]), gd.Plain(0.01), 2, batch_size=1, seed=7)
+    assert np.concatenate(run.batches_rows(range(1, 17))).tolist() == [
+        0,
+        6,
+        7,
+        2,
+        4,
+        5,
+        1,
+        3,
+        6,
+        3,
+        1,
+        0,
+        2,
+        4,
+        7,
+        5,
+    ]
+
+
+def test_the_start_is_not_updated_in_place():
     start = np.array([1.0, -2.0, 0.5])
-    run = gd.fit(PROBLEM, gd.RULES[rule](0.01), 8, start=start, **settings)
-    naive = oracle.descend(X, Y, 0.01, 8, rule=rule, start=start, **settings)
-
-    assert_array_equal(start, [1, -2, 0.5])  # not updated in place
-    assert_array_equal(run.steps, np.arange(len(naive.thetas)))
-    assert_allclose(run.thetas, naive.thetas, rtol=1e-9)
-    assert_allclose(run.costs, naive.costs, rtol=1e-9)
-    assert_allclose([run.model.intercept, *run.model.coefficients], naive.model, rtol=1e-9)  # user's units
-    assert run.cost < run.costs[0]
-    assert_array_equal(run.history.epochs, np.arange(8))
-    assert_allclose(run.history.thetas, naive.thetas[:: run.steps_per_epoch][1:], rtol=1e-9)
-    assert_allclose(run.history.error_sums, naive.error_sums, rtol=1e-9)
-    assert_array_equal(gd.fit(PROBLEM, **vars(run.plan)).thetas, run.thetas)
-    for number in (1, run.last_step):
-        step = run.step(number)
-        assert_allclose([step.before, step.after], naive.thetas[number - 1 : number + 1], rtol=1e-9)
-        assert_allclose(step.gradient, naive.gradients[number - 1], rtol=1e-8)
-        assert_array_equal(run.batch_rows(number), naive.batches[number - 1])
-        assert tuple(step.state_after) == tuple(gd.RULES[rule].memory)
+    run = gd.fit(PROBLEM, gd.Plain(0.01), 8, start=start)
+    assert start.tolist() == run.thetas[0].tolist() == [1, -2, 0.5]
 
 
 @pytest.mark.parametrize("cost", gd.Cost)

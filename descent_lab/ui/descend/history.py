@@ -9,15 +9,19 @@ from descent_lab.ui import text
 
 
 def show(experiment: Experiment) -> None:
-    history = pd.DataFrame(history_columns(experiment))
-    notes = [
-        _("Each row is the end of an epoch, counted from 0, in your own units."),
-        _(
-            "The running error sum adds up each e² just before its own update. Tutorials print it; it is "
-            "not the cost."
-        ),
-    ]
-    if len(history) < experiment.run.last_step // experiment.run.steps_per_epoch:
+    run = experiment.run
+    history = pd.DataFrame(history_columns(experiment), pd.Index(run.history.epochs + 1, name=_("epoch")))
+    notes = [_("Each row is the end of an epoch, in your own units.")]
+    if experiment.stochastic:
+        notes.append(
+            _(
+                "The running error sum adds up each e² just before its own update. Tutorials print it; it is "
+                "not the cost."
+            )
+        )
+    if experiment.problem.ridge and experiment.problem.held_out:
+        notes.append(_("The cost includes the penalty, and the held-out cost does not."))
+    if len(history) < run.last_step // run.steps_per_epoch:
         notes.append(_("This run is long, so only some of the later epochs are listed."))
     text.aside(*notes)
-    text.frame(history.set_index(history.columns[0]))
+    text.frame(history)

@@ -16,10 +16,11 @@ def show(experiment: Experiment) -> None:
     if not run.last_step:
         text.say(_("This run takes no step."))
         return
-    step = run.step(focus.step or 1)
+    number = focus.step or 0
+    step = run.step(max(number, 1))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input(_("Step"), 1, run.last_step, width=150, **bound("step", step.number, focus.type_in))
-        text.say(arithmetic.summary(experiment, step))
+        st.number_input(_("Step"), 0, run.last_step, width=150, **bound("step", number, focus.type_in))
+        text.say(arithmetic.summary(experiment, step) if number else arithmetic.start_summary(experiment))
     text.aside(_("Pause, step or scrub the player and this follows it, or type any step."))
     with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
         for formula in formulas(experiment):
@@ -30,5 +31,5 @@ def show(experiment: Experiment) -> None:
         text.heading(title := _("First, each row's error"))
         text.table(arithmetic.rows_table(experiment, step), title)
     with update:
-        text.heading(title := _("Then the update"))
-        text.table(arithmetic.update_table(experiment, step), title)
+        text.heading(title := _("Then the update") if number else _("The update that step 1 will make"))
+        text.table(arithmetic.update_table(experiment, step, ahead=not number), title)
