@@ -1,6 +1,7 @@
 """The `descent-lab` command: its arguments, and the way a refusal ends it."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -9,14 +10,14 @@ from typing import NoReturn
 
 from descent_lab import parsing
 from descent_lab.messages import LANGUAGES, Message, Refusal, speaking
-from descent_lab.settings import DEFAULTS, SETTINGS, public_name
+from descent_lab.settings import SETTINGS, public_name
 from descent_lab.teaching.presets import PRESETS
 from descent_lab.wording.markup import printable
 
 REFUSED = 2
 INTERRUPTED = 130
 # argparse takes "-3.6,1.1" for a flag unless it is joined to its own.
-_MAY_BE_NEGATIVE = ("--start", "--got", "--learning-rate")
+_MAY_BE_NEGATIVE = ("--start", "--got", "--learning-rate", "--ridge", "--beta", "--holdout")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,9 +32,9 @@ def _add_run_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("settings")
     group.add_argument("--preset", choices=PRESETS, help="A course's conventions. Other flags override it.")
     for name, setting in SETTINGS.items():
-        flag, help_text = public_name(name), str(setting.help)
-        if getattr(DEFAULTS, name) is True:
-            group.add_argument(f"--no-{flag}", dest=name, action="store_const", const="no", help=help_text)
+        flag, help_text = public_name(name), str(setting.help).replace("%", "%%")
+        if isinstance(setting.default, bool):
+            group.add_argument(f"--{flag}", action=argparse.BooleanOptionalAction, help=help_text)
         else:
             group.add_argument(f"--{flag}", metavar="|".join(setting.choices) or None, help=help_text)
 
@@ -100,16 +101,22 @@ def main(words: Sequence[str] | None = None) -> int:
         language = getattr(arguments, "lang", None) or language
         with speaking(language):
             _dispatch(arguments)
-    except BrokenPipeError:
-        # Whoever was reading, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.stdout.flush()
     except (Refusal, OSError) as error:
+        if _reader_has_left(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         with speaking(language):
             print(f"descent-lab: {printable(str(_as_refusal(error)))}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED
     return 0
+
+
+def _reader_has_left(error: Exception) -> bool:
+    """A reader such as `head` has closed the pipe. Windows calls that EINVAL, as it does a bad file name."""
+    return isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename
 
 
 def _as_refusal(error: Refusal | OSError) -> Refusal:

@@ -1,20 +1,20 @@
-"""What the command line prints: a short report, or one JSON object."""
+"""A run as JSON, and settings as flags."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import gd_core as gd
 from descent_lab.experiment import Experiment
-from descent_lab.messages import _
 from descent_lab.parsing import as_typed
-from descent_lab.settings import Settings, public_name
-from descent_lab.wording import checks, receipt, verdict
-from descent_lab.wording.findings import explain, remedies
-from descent_lab.wording.markup import text_table
+from descent_lab.settings import public_name
+from descent_lab.wording import checks, verdict
 from descent_lab.wording.slips import SLIPS
+from gd_core.arrays import Floats
 
-MOST_DROPPED_LISTED = 200
+
+def _listed(values: Floats | None) -> Any:
+    return None if values is None else values.tolist()
 
 
 def _fitted(model: gd.Model, cost: float) -> dict[str, Any]:
@@ -30,7 +30,13 @@ def as_json(experiment: Experiment) -> dict[str, Any]:
         "rows_used": problem.rows,
         "rows_dropped": dataset.rows_dropped,
         **_fitted(run.model, run.cost),
-        "exact": _fitted(problem.exact, problem.best_cost),
+        "theta": run.theta.tolist(),
+        "exact": {
+            **_fitted(problem.exact, problem.best_cost),
+            "standard_errors": _listed(problem.standard_errors),
+            "intervals": _listed(problem.intervals),
+        },
+        "holdout": _held_out(run),
         "learning_rate": run.plan.rate,
         "epochs": run.plan.epochs,
         "steps": run.last_step,
@@ -40,29 +46,21 @@ def as_json(experiment: Experiment) -> dict[str, Any]:
     }
 
 
-def _as_flags(changes: dict[str, Any], settings: Settings) -> str:
-    new = {
-        f"--{public_name(name)}": value for name, value in changes.items() if value != getattr(settings, name)
-    }
-    given = " ".join(
-        f"{flag} {shlex.quote(as_typed(value))}" for flag, value in new.items() if value is not None
-    )
-    dropped = " ".join(flag for flag, value in new.items() if value is None)
-    return ", ".join(filter(None, [given, dropped and _("leave out {flags}", flags=dropped)]))
+def _held_out(run: gd.Run) -> dict[str, Any] | None:
+    if (held_out := run.problem.held_out) is None:
+        return None
+    score = held_out.score(run.model)
+    return {"rows": len(held_out.rows), "cost": score.cost, "r2": score.r2}
 
 
-def fit_report(experiment: Experiment) -> Iterator[str]:
-    yield verdict.verdict(experiment)
-    yield from map(str, verdict.data_notes(experiment))
-    for finding in experiment.findings:
-        yield explain(finding, experiment)
-        for label, changes in remedies(finding, experiment):
-            yield f"  → {label}: {_as_flags(changes, experiment.settings)}"
-    yield ""
-    yield from text_table(verdict.result_table(experiment))
-    yield ""
-    yield verdict.settings_summary(experiment)
-    yield from receipt_report(experiment)
+def as_flags(values: Mapping[str, Any]) -> str:
+    return " ".join(_as_flag(public_name(name), value) for name, value in values.items())
+
+
+def _as_flag(name: str, value: Any) -> str:
+    if value is None or value is True:
+        return f"--{name}"
+    return f"--no-{name}" if value is False else f"--{name} {shlex.quote(as_typed(value))}"
 
 
 def check_json(check: gd.Check) -> dict[str, Any]:
@@ -85,21 +83,3 @@ def check_report(check: gd.Check, experiment: Experiment) -> Iterator[str]:
     yield ""
     yield verdict.settings_summary(experiment)
     yield from map(str, verdict.data_notes(experiment))
-
-
-def receipt_report(experiment: Experiment) -> Iterator[str]:
-    dataset = experiment.dataset
-    yield ""
-    yield from map(str, experiment.table.receipt)
-    yield receipt.usage(experiment)
-    yield from receipt.left_out(experiment)
-    for line, reason in dataset.dropped(MOST_DROPPED_LISTED):
-        yield _("Dropped line {line}: {reason}", line=line, reason=reason)
-    if dataset.rows_dropped > MOST_DROPPED_LISTED:
-        yield _(
-            "The app's Data tab lists the other {count:,}.", count=dataset.rows_dropped - MOST_DROPPED_LISTED
-        )
-    yield ""
-    preview = experiment.table.preview(3)
-    rows = zip(*preview.values(), strict=True)
-    yield from text_table([list(preview), *([as_typed(cell) or "–" for cell in row] for row in rows)])

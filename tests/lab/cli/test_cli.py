@@ -1,6 +1,15 @@
+import errno
+import os
+import socket
+import subprocess
+import sys
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+from driving import COMMAND
 
+from descent_lab.cli.main import main
 from descent_lab.teaching.samples import APP_FOLDER
 
 SAMPLES = APP_FOLDER / "sample_data"
@@ -87,8 +96,13 @@ def test_the_printed_equation_keeps_the_digits_that_timestamps_need(command, tmp
 def test_a_name_cannot_drive_the_terminal(command, tmp_path):
     (tmp_path / "t.csv").write_text('"a\x1b[2Jb",y\n' + "".join(f"{n},{n * n}\n" for n in range(300)))
     code, output, errors = command("fit", tmp_path / "t.csv")
-    assert "a [2Jb" in output or (code == 2 and errors)
-    assert "\x1b" not in output + errors
+    assert (code, errors) == (0, "")
+    assert "a [2Jb" in output
+    assert "\x1b" not in output
+    code, _output, errors = command("fit", tmp_path / "t.csv", "--target=z")
+    assert code == 2
+    assert "[2Jb" in errors
+    assert "\x1b" not in errors
 
 
 @pytest.mark.parametrize(
@@ -101,7 +115,7 @@ def test_a_name_cannot_drive_the_terminal(command, tmp_path):
         (["fit", FIVE, "--epochs", "1e14"], "work limit"),
         (["fit", FIVE, "--epochs", "2.5"], "whole number"),
         (["fit", FIVE, "--degree", "100000"], "to 20"),
-        (["fit", FIVE, "--rule", "sgd"], "plain, momentum, adam, newton"),
+        (["fit", FIVE, "--rule", "sgd"], "plain, momentum, adam"),
         (["fit", FIVE, "--start", "1"], "2, not 1"),
         (["fit", FIVE, "--start", "1e300,1"], "overflows"),
         (["fit", FIVE, "--rule", "newton", "--batch-size", "1"], "all rows"),
@@ -156,3 +170,58 @@ def test_check_explains_nan(command):
 
 def test_the_report_speaks_chinese_on_request(command):
     assert "步后收敛" in command("fit", FIVE, "--lang=zh")[1]
+
+
+def test_the_json_has_theta_where_descent_happens_and_the_usual_standard_errors(fit_json, table_file):
+    X, y, path = table_file
+    result = fit_json(path)
+    ones = np.ones((len(y), 1))
+    assert result["theta"] == pytest.approx(
+        np.linalg.lstsq(np.hstack([ones, (X - X.mean(axis=0)) / X.std(axis=0)]), y)[0], rel=1e-4
+    )
+    design = np.hstack([ones, X])
+    variance = np.linalg.lstsq(design, y)[1][0] / (len(y) - 3)
+    expected = np.sqrt(variance * np.diag(np.linalg.inv(design.T @ design)))
+    assert result["exact"]["standard_errors"] == pytest.approx(expected, rel=1e-9)
+    assert result["holdout"] is None
+    assert fit_json(path, "--ridge=1")["exact"]["standard_errors"] is None
+
+
+def test_held_out_rows_are_scored_with_the_runs_own_model(fit_json, table_file):
+    X, y, path = table_file
+    words = [path, "--holdout=5", "--holdout-from=end", "--epochs=3", "--ridge=2"]
+    result = fit_json(*words)
+    errors = result["intercept"] + X[-5:] @ result["coefficients"] - y[-5:]
+    assert (result["rows_used"], result["rows_dropped"]) == (18, 0)
+    assert result["holdout"] == pytest.approx(
+        {"rows": 5, "cost": errors @ errors / 10, "r2": 1 - errors @ errors / (5 * y[-5:].var())}
+    )
+
+
+@pytest.mark.parametrize("code", [errno.EPIPE, errno.EINVAL])
+def test_a_closed_pipe_ends_the_command_quietly(code, capsys, monkeypatch, tmp_path):
+    def fail(_text):
+        raise OSError(code, os.strerror(code))
+
+    with (tmp_path / "pipe").open("w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", SimpleNamespace(write=fail, fileno=pipe.fileno))
+        assert main(["fit", str(FIVE)]) == 0
+    assert capsys.readouterr().err == ""
+
+
+def test_a_plain_fit_loads_no_large_library():
+    program = f"""
+import sys, descent_lab
+assert "numpy" not in sys.modules
+from descent_lab.cli.main import main
+main(["fit", {str(FIVE)!r}])
+sys.exit(" ".join(sys.modules.keys() & {{"babel", "pandas", "plotly", "streamlit"}}) or None)"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, check=False).stderr == b""
+
+
+def test_a_port_in_use_is_refused_in_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        words = [COMMAND, f"--port={taken.getsockname()[1]}", "--no-browser"]
+        done = subprocess.run(words, capture_output=True, text=True, check=False, timeout=120)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert "--port" in done.stderr

@@ -1,0 +1,30 @@
+"""Files on this machine, for the command line and for notebooks. The app never touches them."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from descent_lab import limits
+from descent_lab.experiment import Experiment
+from descent_lab.messages import Refusal
+from descent_lab.reading import Source
+
+
+def read_file(path: Path) -> Source:
+    with path.open("rb") as file:
+        # One byte past the limit is enough for the reader to refuse the file.
+        return Source(path.name, file.read(limits.MAX_FILE_MB * 2**20 + 1))
+
+
+def writer(path: Path, data_files: Iterable[Path]) -> Callable[[Experiment], object]:
+    """Exports a run to `path`. A bad name is refused now, before there is a run to lose."""
+    # Plotly is slow to import, and most commands export nothing.
+    from descent_lab.exports import export_for
+
+    export = export_for(path)
+    refuse_to_overwrite(path, data_files)
+    return lambda experiment: path.write_bytes(export.write({"": experiment}, "steps"))
+
+
+def refuse_to_overwrite(path: Path, data_files: Iterable[Path]) -> None:
+    if path.exists() and any(file.exists() and path.samefile(file) for file in data_files):
+        raise Refusal("{path} is the data file itself. Export under another name.", path=path)
