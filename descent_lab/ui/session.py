@@ -1,6 +1,7 @@
 """All that the app remembers about one visitor. It lives in their session and nowhere else."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
@@ -10,7 +11,7 @@ import streamlit as st
 
 from descent_lab.experiment import Data, Experiment, Pipeline
 from descent_lab.messages import Message, _
-from descent_lab.reading import Table
+from descent_lab.reading import Dataset, Table
 from descent_lab.settings import COLUMNS, DEFAULTS, DESCENT, READING, Settings
 from descent_lab.teaching.samples import FIRST_SAMPLE, SAMPLES
 from descent_lab.ui.progress import progress_bar
@@ -28,6 +29,8 @@ class Session:
     source: str = FIRST_SAMPLE
     """A key of SAMPLES or of `own`."""
     own: dict[str, Data] = field(default_factory=dict)
+    editions: Counter[str] = field(default_factory=Counter)
+    """How often each source has been given new data."""
     stated: set[str] = field(default_factory=set)
     """The settings that the visitor has set, even if to their defaults."""
     left_with: dict[str, tuple[Settings, set[str]]] = field(default_factory=dict)
@@ -43,6 +46,7 @@ class Session:
     """The query of an address that is being opened, for its page to take what is its own."""
     page_state: dict[str, str] = field(default_factory=dict)
     """What the page on show adds to the address."""
+    page: str = ""
     reruns: int = 0
     widgets: dict[str, Any] = field(default_factory=dict)
     """See `widgets.bound`."""
@@ -55,6 +59,12 @@ class Session:
     @property
     def data(self) -> Data:
         return SAMPLES[self.source].load() if self.source in SAMPLES else self.own.get(self.source, ())
+
+    def columns_key(self, dataset: Dataset, *, target: bool = False) -> tuple[object, ...]:
+        """Names this data and its features, for what is typed about them. It is the same in any language."""
+        names = [column.name for column in dataset.table.columns]
+        places = map(names.index, (*dataset.columns, *[dataset.target] * target))
+        return (self.source, self.editions[self.source], self.settings.sheet, *places)
 
     def _clear_messages(self) -> None:
         self.notice = self.field_error = self.last_field = None
@@ -76,6 +86,7 @@ class Session:
         """
         if data is not None:
             self.own[source] = data
+            self.editions[source] += 1
             self.left_with.pop(source, None)
         if data is not None or source != self.source or source in SAMPLES:
             self._turn_to(source)

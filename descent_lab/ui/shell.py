@@ -63,9 +63,11 @@ def navigate() -> None:
         st.Page(path, title=str(title), icon=icon, default=path == HOME)
         for path, (title, icon) in _PAGES.items()
     ]
+    page = st.navigation(pages, position="top")
+    session.page = page.url_path
     token = _navigating.set(True)
     try:
-        st.navigation(pages, position="top").run()
+        page.run()
     finally:
         _navigating.reset(token)
 

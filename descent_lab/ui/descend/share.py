@@ -1,7 +1,6 @@
 """Share: links and downloads."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import streamlit as st
 
@@ -46,7 +45,5 @@ def downloads(runs: Mapping[str, Experiment], clock: str = "steps") -> None:
     text.heading(_("Download"))
     with download_row("run"):
         for suffix, export in EXPORTS.items():
-            download_button(
-                str(export.label), f"descent{suffix}", export.mime, partial(export.write, runs, clock)
-            )
+            download_button(str(export.label), *export.download(f"descent{suffix}", runs, clock))
     text.aside(_("For a picture or a video clip, use the two camera buttons under the plots."))

@@ -7,12 +7,12 @@ import os
 import re
 
 import numpy as np
-import pytest
 from apptesting import add_rows, address, name_of, reopened, send, session, tab_bars, words
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from streamlit.testing.v1.element_tree import Widget
+from streamlit.testing.v1.util import patch_config_options
 
 from descent_lab import limits
 from descent_lab.experiment import Pipeline
@@ -225,7 +225,7 @@ class Walk(RuleBasedStateMachine):
             assert words(again, "gd-table") == words(self.app, "gd-table")
 
 
-@pytest.mark.filterwarnings("ignore::ResourceWarning")
+@patch_config_options({"client.showErrorDetails": "full"})
 def test_no_walk_breaks_a_page_or_loses_its_state(monkeypatch):
     # Runs that would take a minute are refused, or cut short, at once.
     monkeypatch.setattr(limits, "MAX_WORK", limits.MAX_WORK // 200)
