@@ -43,7 +43,7 @@ def write_gallery(folder: Path) -> Path:
     """Returns the index page. The pages share one copy of plotly.js."""
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(player.PLOTLY_JS, folder / player.PLOTLY_JS.name)
-    scripts = player_scripts(f'<script src="{player.PLOTLY_JS.name}"></script>')
+    scripts = f'<script src="{player.PLOTLY_JS.name}"></script>{player_scripts()}'
     home = _("All lessons and samples")
     back = f'<a href="index.html">← {escape(home)}</a>'
     shelves = {

@@ -14,11 +14,12 @@ from descent_lab.figures.packing import Json
 from descent_lab.figures.scene import race_scene, run_scene
 from descent_lab.messages import _, language
 from descent_lab.wording import verdict
-from descent_lab.wording.findings import explain
+from descent_lab.wording.report import Spelling, advice
 from descent_lab.wording.markup import html_table, tag
 from descent_lab.wording.race import race_table
 
 _STYLES = (Path(__file__).with_name("page.css"), Path(__file__).parents[1] / "wording" / "markup.css")
+_FRAME_STYLE = "display: block; width: 100%; height: 860px; border: 0"
 
 
 def document(title: str, body: str, scripts: str, css_class: str = "") -> str:
@@ -37,41 +38,46 @@ def document(title: str, body: str, scripts: str, css_class: str = "") -> str:
 """
 
 
-def _compressed(data: bytes) -> str:
-    """In base64, so nothing in the data can close the element that holds it."""
-    return base64.b64encode(gzip.compress(data, compresslevel=5, mtime=0)).decode()
+def cell(title: str, body: str) -> str:
+    """A whole page in a frame, so that cells cannot disturb one another or their notebook."""
+    page = escape(document(title, body, own_scripts(), "gd-cell"))
+    frame = f'<iframe title="{escape(title)}" allowfullscreen style="{_FRAME_STYLE}" srcdoc="{page}"></iframe>'
+    # Where a notebook is not trusted, the frame and the style are both removed, which leaves this line.
+    untrusted = tag("p", f"{title} — {_('Run this cell to play it.')}", "gd-untrusted")
+    return f"<div>{frame}{untrusted}<style>.gd-untrusted {{ display: none }}</style></div>"
 
 
-def player_scripts(plotly: str) -> str:
-    """`plotly` is the script element that holds or loads plotly.js."""
-    imports = json.dumps({"imports": player.import_map()})
-    return (
-        f'{plotly}<script type="importmap">{imports}</script>'
-        '<script type="module">import "player/offline.js";</script>'
-    )
+def _packed(text: str, name: str) -> str:
+    """In base64, so nothing in the text can close the element. bootstrap.js unpacks it."""
+    data = base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
+    return f'<script type="application/gzip" id="{name}">{data}</script>'
+
+
+@cache
+def player_scripts() -> str:
+    """All but plotly.js."""
+    modules = {f"player/{name}": player.mapped_source(name) for name in player.modules()}
+    return _packed(json.dumps(modules), "gd-modules") + f"<script>{player.source('bootstrap.js')}</script>"
 
 
 @cache
 def own_scripts() -> str:
     """The scripts of a page that needs no other file."""
-    plotly = _compressed(player.PLOTLY_JS.read_bytes())
-    return player_scripts(f'<script type="application/gzip" id="plotly">{plotly}</script>')
+    return _packed(player.PLOTLY_JS.read_text("utf-8"), "gd-plotly") + player_scripts()
 
 
 def embedded_player(scene: Json) -> str:
-    data = _compressed(json.dumps(scene, allow_nan=False).encode())
-    return f'<div data-scene><script type="application/gzip">{data}</script></div>'
+    return f"<div data-scene>{_packed(json.dumps(scene, allow_nan=False), 'gd-scene')}</div>"
 
 
-def run_section(experiment: Experiment, scene: Json) -> str:
-    notes = [
-        *verdict.data_notes(experiment),
-        *(explain(finding, experiment) for finding in experiment.findings),
-    ]
+def run_section(experiment: Experiment, scene: Json, spell: Spelling | None = None) -> str:
+    """With `spell`, it says what to type for each fix."""
+    summary = [verdict.settings_summary(experiment) + ".", *map(str, verdict.data_notes(experiment))]
     return "".join(
         [
             tag("h1", verdict.verdict(experiment), f"gd-verdict gd-{experiment.run.status}"),
-            tag("p", " ".join(map(str, [verdict.settings_summary(experiment) + ".", *notes])), "gd-aside"),
+            tag("p", " ".join(summary), "gd-aside"),
+            *(tag("p", line.strip(), "gd-aside") for line in advice(experiment, spell)),
             embedded_player(scene),
             html_table(verdict.result_table(experiment), _("Result")),
         ]

@@ -1,6 +1,5 @@
 """The browser-side player's files, for the app to serve and for exported pages to hold."""
 
-import base64
 import posixpath
 import re
 from functools import cache
@@ -17,19 +16,14 @@ def modules() -> list[str]:
     return sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.rglob("*.js"))
 
 
-@cache
-def import_map() -> dict[str, str]:
-    """Each module as a data address named "player/…", since a page opened from disk cannot import files."""
-    return {f"player/{name}": _data_address(name) for name in modules()}
+def source(name: str) -> str:
+    return (FOLDER / name).read_text("utf-8")
 
 
-def _data_address(name: str) -> str:
-    # Such an address has no folder for a relative import to start from.
+def mapped_source(name: str) -> str:
+    """A module for an import map, where it has no folder of its own: it imports "player/…", not "./…"."""
     folder = posixpath.join("player", posixpath.dirname(name))
-    source = _RELATIVE_IMPORT.sub(
-        lambda path: posixpath.normpath(posixpath.join(folder, path[0])), (FOLDER / name).read_text("utf-8")
-    )
-    return "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
+    return _RELATIVE_IMPORT.sub(lambda path: posixpath.normpath(f"{folder}/{path[0]}"), source(name))
 
 
 @cache

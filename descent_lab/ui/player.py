@@ -14,7 +14,7 @@ from descent_lab.figures.packing import Json
 from descent_lab.messages import _
 
 _PLOTLY_VERSION = version("plotly")
-_LOADER = (player.FOLDER / "loader.js").read_text("utf-8")
+_LOADER = player.source("loader.js")
 
 
 def _served(file: Path) -> str:

@@ -21,10 +21,7 @@ _ROWS_PREVIEWED = 3
 def run_report(experiment: Experiment, spell: Spelling) -> Iterator[str]:
     yield verdict.verdict(experiment)
     yield from map(str, verdict.data_notes(experiment))
-    for finding in experiment.findings:
-        yield explain(finding, experiment)
-        for label, changes in remedies(finding, experiment):
-            yield f"  → {label}: {to_type(changes, experiment.settings, spell)}"
+    yield from advice(experiment, spell)
     yield ""
     yield from text_table(verdict.result_table(experiment))
     yield ""
@@ -33,7 +30,16 @@ def run_report(experiment: Experiment, spell: Spelling) -> Iterator[str]:
     yield from _receipt(experiment)
 
 
-def to_type(changes: Mapping[str, Any], settings: Settings, spell: Spelling) -> str:
+def advice(experiment: Experiment, spell: Spelling | None) -> Iterator[str]:
+    """Each finding and, where the reader can type settings, its fixes."""
+    for finding in experiment.findings:
+        yield explain(finding, experiment)
+        if spell:
+            for label, changes in remedies(finding, experiment):
+                yield f"  → {label}: {_to_type(changes, experiment.settings, spell)}"
+
+
+def _to_type(changes: Mapping[str, Any], settings: Settings, spell: Spelling) -> str:
     """What to type, and what to leave out, to make these changes."""
     changed = settings.changed(changes)
     new = {

@@ -1,0 +1,144 @@
+"""Arrays, frames and file names, as the pipeline takes them."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from descent_lab.disk import read_file
+from descent_lab.experiment import Data
+from descent_lab.messages import Refusal
+from descent_lab.reading import table_from_columns
+from descent_lab.settings import Settings
+
+Columns = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Given:
+    data: Data
+    settings: Settings
+    files: tuple[Path, ...] = ()
+
+
+def take_data(X: Any, y: Any, settings: Settings) -> Given:
+    if _is_file(X):
+        if not (y is None or _is_file(y)):
+            raise Refusal("With a file as X, pass a second file as y, or name a column with `target`.")
+        files = tuple(Path(name).expanduser() for name in (X, y) if name is not None)
+        return Given(tuple(map(read_file, files)), settings, files)
+    if _has_names(X) and isinstance(y, str):
+        y, settings = None, settings.changed({"target": y})
+    if y is not None:
+        return _pair(X, y, settings)
+    if not _has_names(X):
+        raise Refusal("Pass X and y, a DataFrame, or the name of a file.")
+    return Given(table_from_columns(X), settings)
+
+
+def is_table(X: Any, *, without: Any) -> bool:
+    """Whether X holds its own target, so that the next argument is not y."""
+    if _is_file(X):
+        return not (isinstance(without, PathLike) or (isinstance(without, str) and os.path.isfile(without)))
+    return _has_names(X) and not isinstance(without, pd.Series)
+
+
+def _is_file(value: Any) -> bool:
+    return isinstance(value, str | PathLike)
+
+
+def _has_names(X: Any) -> bool:
+    return isinstance(X, pd.DataFrame | Mapping)
+
+
+def _pair(X: Any, y: Any, settings: Settings) -> Given:
+    if settings.target is not None:
+        raise Refusal("Pass either y or `target`, not both.")
+    _refuse_unlike_order(X, y)
+    target, values = _target(y)
+    columns = _features(X, len(values))
+    if target in columns:
+        if pd.Series(values).equals(pd.Series(columns[target]).reset_index(drop=True)):
+            # The whole frame was passed as X.
+            return Given(table_from_columns(columns), settings.changed({"target": target}))
+        target += " (y)"
+    table = table_from_columns(columns | {target: values})
+    return Given(table, _with_features(settings, columns).changed({"target": target}))
+
+
+def _refuse_unlike_order(X: Any, y: Any) -> None:
+    if not all(isinstance(each, pd.DataFrame | pd.Series) for each in (X, y)):
+        return
+    if not X.index.equals(y.index) and set(X.index) == set(y.index):
+        raise Refusal(
+            "X and y have the same index in different orders. Pass y.loc[X.index] to match rows by label, "
+            "or y.to_numpy() to match them by position."
+        )
+
+
+def _target(y: Any) -> tuple[str, Any]:
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    if isinstance(y, pd.Series):
+        return (y.name if isinstance(y.name, str) else "y"), y.array
+    values = _array(y, "y")
+    if values.ndim == 2 and 1 not in values.shape:
+        raise Refusal("y has the shape {shape}. Pass one value for each row.", shape=values.shape)
+    return "y", values.ravel()
+
+
+def _features(X: Any, rows: int) -> Columns:
+    if isinstance(X, pd.Series):
+        X = X.to_frame(X.name if isinstance(X.name, str) else "x")
+    if isinstance(X, Mapping):
+        return {str(name): values for name, values in X.items()}
+    matrix = X if isinstance(X, pd.DataFrame) else _array(X, "X")
+    if len(matrix) != rows:
+        if matrix.shape[1:] == (rows,):
+            raise Refusal("X has the shape {shape}, with one column for each y. Pass X.T.", shape=matrix.shape)
+        raise Refusal("X has {got:,} rows and y has {rows:,}. Pass one y for each row.", got=len(matrix), rows=rows)
+    if isinstance(matrix, pd.DataFrame):
+        if matrix.columns.has_duplicates:
+            raise Refusal("Two columns of X have the same name. Rename one.")
+        return {str(name): values.array for name, values in matrix.items()}
+    columns = matrix.reshape(rows, -1).T
+    first = 0 if len(columns) > 1 and _is_ones(columns[0]) else 1
+    named = {f"x{number}": column for number, column in enumerate(columns, first)}
+    return {"x" if first + len(columns) == 2 and name == "x1" else name: each for name, each in named.items()}
+
+
+def _array(value: Any, name: str) -> np.ndarray:
+    if hasattr(value, "detach"):
+        value = value.detach().cpu()  # a PyTorch tensor
+    with suppress(TypeError, ValueError):
+        array = np.asarray(value)
+        if array.dtype.kind != "c" and array.ndim in (1, 2) and array.size:
+            return array if array.dtype.kind == "M" else array.astype(float, copy=False)
+    raise Refusal(
+        "Pass {name} as numbers in one or two dimensions, with rows of equal length. For text, pass a DataFrame.",
+        name=name,
+    )
+
+
+def _is_ones(column: Any) -> bool:
+    return bool(pd.Series(column).eq(1).all(skipna=False))
+
+
+def _with_features(settings: Settings, columns: Columns) -> Settings:
+    """Every column of X is a feature, except its own column of ones, which is the intercept."""
+    if settings.features is not None:
+        return settings
+    names = list(columns)
+    ones = next((name for name in names if _is_ones(columns[name])), None)
+    if ones is None or not settings.intercept or len(names) == 1:
+        return settings.changed({"features": names})
+    if ones not in (names[0], names[-1]):
+        # Only as a feature does it keep its place in θ.
+        return settings.changed({"features": names, "intercept": False})
+    return settings.changed({"features": [name for name in names if name != ones]})
