@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/run
 	$(BIN)/descent-lab
 
+# A file's tests share their servers, so they stay together. The slow browser tests go first.
 test: .venv/test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 lint: .venv/lint node_modules
 	$(BIN)/ruff check

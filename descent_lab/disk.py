@@ -1,6 +1,6 @@
 """Files on this machine, for the command line and for notebooks. The app never touches them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from descent_lab import limits
@@ -15,16 +15,21 @@ def read_file(path: Path) -> Source:
         return Source(path.name, file.read(limits.MAX_FILE_MB * 2**20 + 1))
 
 
-def writer(path: Path, data_files: Iterable[Path]) -> Callable[[Experiment], object]:
+def writer(path: Path, data_files: Sequence[Path]) -> Callable[[Experiment], None]:
     """Exports a run to `path`. A bad name is refused now, before there is a run to lose."""
     # Plotly is slow to import, and most commands export nothing.
     from descent_lab.exports import export_for
 
     export = export_for(path)
     refuse_to_overwrite(path, data_files)
-    return lambda experiment: path.write_bytes(export.write({"": experiment}, "steps"))
+
+    def write(experiment: Experiment) -> None:
+        for name, content in export.files(path.name, {"": experiment}, "steps").items():
+            path.with_name(name).write_bytes(content)
+
+    return write
 
 
-def refuse_to_overwrite(path: Path, data_files: Iterable[Path]) -> None:
+def refuse_to_overwrite(path: Path, data_files: Sequence[Path]) -> None:
     if path.exists() and any(file.exists() and path.samefile(file) for file in data_files):
         raise Refusal("{path} is the data file itself. Export under another name.", path=path)

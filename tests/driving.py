@@ -26,7 +26,8 @@ SOFTWARE_GRAPHICS = (
     "--disable-accelerated-2d-canvas",
 )
 _OFFLINE = ("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-_STARTING_SECONDS = 60
+# Only a failing test waits this long. A passing one must not fail because the machine is busy.
+PATIENCE_SECONDS = 90
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,12 @@ def free_port() -> int:
 
 @contextmanager
 def running(
-    command: Sequence[str], url: str, *, env: Mapping[str, str] | None = None, cwd: Path | None = None
+    command: Sequence[str],
+    url: str,
+    *,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+    health: str = "_stcore/health",
 ) -> Iterator[Server]:
     """Run a server until the block ends. `url` is the app's address, ending in a slash."""
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -50,10 +56,10 @@ def running(
         command, env={**os.environ, **(env or {})}, cwd=cwd, stdout=subprocess.DEVNULL
     ) as process:
         try:
-            deadline = time.monotonic() + _STARTING_SECONDS
+            deadline = time.monotonic() + PATIENCE_SECONDS
             while True:
                 try:
-                    direct.open(url + "_stcore/health", timeout=5).close()
+                    direct.open(url + health, timeout=5).close()
                     break
                 except OSError:
                     if process.poll() is not None or time.monotonic() > deadline:
@@ -62,6 +68,10 @@ def running(
             yield Server(url, process.pid)
         finally:
             process.terminate()
+            try:
+                process.wait(PATIENCE_SECONDS)
+            finally:
+                process.kill()
 
 
 @contextmanager

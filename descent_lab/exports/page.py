@@ -14,9 +14,9 @@ from descent_lab.figures.packing import Json
 from descent_lab.figures.scene import race_scene, run_scene
 from descent_lab.messages import _, language
 from descent_lab.wording import verdict
-from descent_lab.wording.report import Spelling, advice
 from descent_lab.wording.markup import html_table, tag
 from descent_lab.wording.race import race_table
+from descent_lab.wording.report import Spelling, advice
 
 _STYLES = (Path(__file__).with_name("page.css"), Path(__file__).parents[1] / "wording" / "markup.css")
 _FRAME_STYLE = "display: block; width: 100%; height: 860px; border: 0"
@@ -41,7 +41,9 @@ def document(title: str, body: str, scripts: str, css_class: str = "") -> str:
 def cell(title: str, body: str) -> str:
     """A whole page in a frame, so that cells cannot disturb one another or their notebook."""
     page = escape(document(title, body, own_scripts(), "gd-cell"))
-    frame = f'<iframe title="{escape(title)}" allowfullscreen style="{_FRAME_STYLE}" srcdoc="{page}"></iframe>'
+    frame = (
+        f'<iframe title="{escape(title)}" allowfullscreen style="{_FRAME_STYLE}" srcdoc="{page}"></iframe>'
+    )
     # Where a notebook is not trusted, the frame and the style are both removed, which leaves this line.
     untrusted = tag("p", f"{title} — {_('Run this cell to play it.')}", "gd-untrusted")
     return f"<div>{frame}{untrusted}<style>.gd-untrusted {{ display: none }}</style></div>"

@@ -5,12 +5,11 @@ from typing import Any
 
 from descent_lab.experiment import Pipeline
 from descent_lab.messages import Refusal
-from descent_lab.notebook.data import Given, is_table, take_data
+from descent_lab.notebook.data import is_table, take_data
 from descent_lab.notebook.keywords import explaining, settings_from
 from descent_lab.notebook.results import CheckResult, RunResult
 from descent_lab.settings import DEFAULTS
 from descent_lab.teaching.homework import as_homework, check_work
-from descent_lab.disk import read_file
 
 
 def show(X: Any, y: Any = None, *, lang: str = "en", **settings: Any) -> RunResult:
@@ -38,10 +37,12 @@ def check(X: Any, y: Any = None, history: Any = None, *, lang: str = "en", **set
     are as for `show`, but no scaling and file order are assumed.
     """
     with explaining(lang):
-        if history is None and is_table(X, without=y):
+        if history is None and is_table(X, before=y):
             y, history = None, y
         if history is None:
-            raise Refusal("Pass what your code gave as `history`: θ by epoch, costs, a final θ or printed text.")
+            raise Refusal(
+                "Pass what your code gave as `history`: θ by epoch, costs, a final θ or printed text."
+            )
         if isinstance(history, Path):
             history = history.read_text("utf-8", errors="replace")
         given = take_data(X, y, settings_from(settings, as_homework(DEFAULTS)))

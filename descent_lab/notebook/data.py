@@ -1,6 +1,5 @@
 """Arrays, frames and file names, as the pipeline takes them."""
 
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -42,11 +41,13 @@ def take_data(X: Any, y: Any, settings: Settings) -> Given:
     return Given(table_from_columns(X), settings)
 
 
-def is_table(X: Any, *, without: Any) -> bool:
-    """Whether X holds its own target, so that the next argument is not y."""
-    if _is_file(X):
-        return not (isinstance(without, PathLike) or (isinstance(without, str) and os.path.isfile(without)))
-    return _has_names(X) and not isinstance(without, pd.Series)
+def is_table(X: Any, *, before: Any) -> bool:
+    """Whether X holds its own target, so that the argument after it is not y."""
+    return _is_file(X) or (_has_names(X) and not _is_column_for(X, before))
+
+
+def _is_column_for(X: Any, value: Any) -> bool:
+    return isinstance(X, pd.DataFrame) and isinstance(value, pd.Series) and value.index.equals(X.index)
 
 
 def _is_file(value: Any) -> bool:
@@ -101,8 +102,12 @@ def _features(X: Any, rows: int) -> Columns:
     matrix = X if isinstance(X, pd.DataFrame) else _array(X, "X")
     if len(matrix) != rows:
         if matrix.shape[1:] == (rows,):
-            raise Refusal("X has the shape {shape}, with one column for each y. Pass X.T.", shape=matrix.shape)
-        raise Refusal("X has {got:,} rows and y has {rows:,}. Pass one y for each row.", got=len(matrix), rows=rows)
+            raise Refusal(
+                "X has the shape {shape}, with one column for each y. Pass X.T.", shape=matrix.shape
+            )
+        raise Refusal(
+            "X has {got:,} rows and y has {rows:,}. Pass one y for each row.", got=len(matrix), rows=rows
+        )
     if isinstance(matrix, pd.DataFrame):
         if matrix.columns.has_duplicates:
             raise Refusal("Two columns of X have the same name. Rename one.")
@@ -121,7 +126,7 @@ def _array(value: Any, name: str) -> np.ndarray:
         if array.dtype.kind != "c" and array.ndim in (1, 2) and array.size:
             return array if array.dtype.kind == "M" else array.astype(float, copy=False)
     raise Refusal(
-        "Pass {name} as numbers in one or two dimensions, with rows of equal length. For text, pass a DataFrame.",
+        "Pass {name} as numbers in one column, or in rows of equal length. For text, pass a DataFrame.",
         name=name,
     )
 

@@ -3,7 +3,7 @@ import pytest
 from browsing import require
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=driving.PATIENCE_SECONDS * 1000)
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +36,7 @@ def visit(browser, request):
 
     def open_page(address="", *, using=browser, **options):
         context = using.new_context(**{"viewport": {"width": 1440, "height": 900}, **options})
+        context.set_default_timeout(driving.PATIENCE_SECONDS * 1000)
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack or error))

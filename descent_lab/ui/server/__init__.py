@@ -19,6 +19,7 @@ from descent_lab.ui.server import head_start
 from descent_lab.ui.server.origins import RefuseOtherSites
 
 _PORTS_TRIED = 100
+_SECONDS_TO_STOP = 3
 
 
 def serve(host: str, port: int | None, *, open_browser: bool) -> None:
@@ -31,6 +32,7 @@ def serve(host: str, port: int | None, *, open_browser: bool) -> None:
     config = uvicorn.Config(
         app,
         log_level="warning",
+        timeout_graceful_shutdown=_SECONDS_TO_STOP,
         ssl_certfile=st.get_option("server.sslCertFile"),
         ssl_keyfile=st.get_option("server.sslKeyFile"),
         ws_per_message_deflate=st.get_option("server.enableWebsocketCompression"),
