@@ -94,7 +94,14 @@ def count_or_share(text: str, label: Message) -> float | None:
 def whole(least: int, most: int) -> Parser:
     def parse(text: str, label: Message) -> int:
         value = _count(text)
-        if not (least <= value <= most and value.is_integer()):
+        if not (value >= least and value.is_integer()):
+            raise Refusal(
+                "{label}: “{text}” is not a whole number from {least} up.",
+                label=label,
+                text=text[:40],
+                least=least,
+            )
+        if value > most:
             raise Refusal(
                 "{label}: “{text}” is outside the limits. Type a whole number from {least} to {most:,}.",
                 label=label,

@@ -21,10 +21,14 @@ def language_of(session: Session) -> str:
     return session.language or _language(st.context.locale) or "en"
 
 
+def _going_through_history() -> bool:
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
+
+
 def open_address(session: Session) -> None:
     """Take up the address at the start of a session, and after the browser's Back or Forward."""
-    context = get_script_run_ctx()
-    if session.reruns and not (context and context.is_history_navigation):
+    if session.reruns and not _going_through_history():
         return
     if not (parameters := st.query_params.to_dict()):
         return
@@ -81,5 +85,11 @@ def query_of(session: Session) -> dict[str, str]:
 def follow(session: Session, **page_state: str) -> None:
     """Put the session, and what this page adds to it, in the address bar."""
     session.page_state, session.opened_with = page_state, None
-    if st.query_params.to_dict() != (wanted := query_of(session)):
-        st.query_params.from_dict(wanted)
+    wanted = query_of(session)
+    # Each new address is a new entry in the history. Rewriting one that Back has reached would undo the Back.
+    if _going_through_history():
+        session.came_back_to = (session.page, wanted)
+    if session.came_back_to != (session.page, wanted):
+        session.came_back_to = None
+        if st.query_params.to_dict() != wanted:
+            st.query_params.from_dict(wanted)

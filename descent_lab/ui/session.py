@@ -46,6 +46,8 @@ class Session:
     """The query of an address that is being opened, for its page to take what is its own."""
     page_state: dict[str, str] = field(default_factory=dict)
     """What the page on show adds to the address."""
+    came_back_to: object = None
+    """The page and query that Back or Forward led to, until either changes."""
     page: str = ""
     reruns: int = 0
     widgets: dict[str, Any] = field(default_factory=dict)

@@ -47,18 +47,18 @@ def test_own_data_keeps_its_choices_across_a_sample_back_and_forward(visit):
     expect(verdict(page)).to_have_text(mine)
 
 
-def test_back_leads_from_page_to_page_and_forward_returns(visit):
+def test_back_stays_on_an_address_that_was_typed_by_hand(visit):
     page = visit("?sample=five-points", **STILL)
     expect(page).to_have_url(re.compile("v=1"))
-    page.get_by_role("link", name="Learn").click()
-    expect(page).to_have_url(re.compile("/learn.*sample=five-points"))
-    for _press in range(2):
-        if "/learn" in page.url:
-            page.go_back()
-            page.wait_for_timeout(1500)
+    type_into(page, "Epochs", "1")
+    expect(page).to_have_url(re.compile("epochs=1&"))
+    page.evaluate("history.go(-2)")
     expect(verdict(page)).to_contain_text("y = 0.2905")
-    page.go_forward()
-    expect(page.get_by_text("Make a prediction")).to_be_visible()
+    page.get_by_role("tab", name="Share").click()
+    expect(button(page, "Copy link with data")).to_be_visible()
+    assert page.url.endswith("/?sample=five-points")
+    page.evaluate("history.go(2)")
+    expect(verdict(page)).to_contain_text("after 5 steps")
 
 
 @pytest.mark.parametrize(("typed", "cause"), [("-3", "whole number"), ("1e14", "work limit")])
