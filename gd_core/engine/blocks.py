@@ -3,15 +3,22 @@
 Within a block, a step's error depends on an earlier step's only through the dot product of their rows,
 times one number: the rule's response, that many steps on, to a gradient of 1. So the errors of a block
 solve a small triangular system, and all the blocks' systems are solved side by side.
+
+Rows are held as [row of the block, block, entry], so that the same row of every block is one run of memory.
 """
 
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from gd_core.arrays import Floats, Ints
-from gd_core.engine.batches import Stretch
-from gd_core.engine.chain import as_columns, followed, in_pieces
+from gd_core.arrays import Floats
+from gd_core.engine.batches import is_steady
+from gd_core.engine.chain import Chain, as_columns, in_pieces
+from gd_core.engine.leg import Leg
 from gd_core.options import Update
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
@@ -20,8 +27,8 @@ from gd_core.rules import Rule
 _LARGEST_MAP = 32  # with a larger state, multiplying maps costs more than a loop over the blocks
 
 
-def suits_blocks(plan: Plan) -> bool:
-    one_error = plan.batch_size == 1 and not plan.rule.memory
+def suits_blocks(problem: LeastSquares, plan: Plan) -> bool:
+    one_error = plan.batch_size == 1 and not plan.rule.memory and not problem.ridge
     return plan.rule.linear and (plan.update is Update.SIMULTANEOUS or one_error)
 
 
@@ -30,100 +37,162 @@ def block_steps(plan: Plan, height: int) -> int:
     return max(1, (8 if size <= 8 else 12 if size <= 16 else 16 if size <= _LARGEST_MAP else 24) // height)
 
 
-def descend_in_blocks(
-    problem: LeastSquares, plan: Plan, state: Floats, stretch: Stretch, wanted: Ints
-) -> tuple[Floats, Floats]:
-    steps, height = stretch.rows.shape
-    slots, length = len(state), block_steps(plan, height)
-    carried, pushed = _responses(plan, stretch, length)
-    # [row of the block, block, entry], so that the same row of every block is one stretch of memory
-    rows = stretch.table.take(in_pieces(stretch.rows, length).reshape(-1, length * height).T, axis=0)
-    rows[:, :, -1] *= -1
-    design = rows[:, :, :-1].transpose(1, 0, 2)
+class _Response(NamedTuple):
+    """How one entry's state after 0, 1, … steps of a block depends on what came before.
 
-    # An error moves the state along its row. Sequential updates shrink the error from entry to entry.
-    along = rows
-    if plan.update is Update.SEQUENTIAL:
-        own_step = np.diagonal(pushed[:, 1:, 0], axis1=1, axis2=2).T[:, :, None]
+    Both are [blocks, steps + 1, slots, cause]. Where all blocks are alike, one stands for them all.
+    """
+
+    carried: Floats  # the cause is a slot of the state before the block
+    pushed: Floats  # the cause is a row's entry × its error
+
+
+@dataclass(eq=False)
+class Blocks(Leg):
+    prepares = True
+
+    def __post_init__(self) -> None:
+        stretch = self.stretch
+        self._height, self._slots = stretch.rows.shape[1], 1 + len(self.plan.rule.memory)
+        self._length = length = block_steps(self.plan, self._height)
+        self._penalised = stretch.ridge_weights is not None
+        # Every entry of θ responds alike, except that a penalty spares the intercept.
+        self._response = self._responded(self.problem.ridge)
+        self._spared = self._responded(0) if self._penalised and self.problem.intercept else None
+
+        numbers = in_pieces(stretch.rows, length).reshape(-1, length * self._height)
+        rows = stretch.table.take(numbers.T, axis=0)
+        rows[:, :, -1] *= -1
+        along = self._shrunk(rows) if self.plan.update is Update.SEQUENTIAL else rows
+        self._block, self._taken = np.divmod(self.wanted - 1, length)
+        self._along_wanted = along[:, self._block, :-1].transpose(1, 2, 0)
+        self._to_state = self._moves(along)
+        self._to_errors = self._solved(rows, along)
+        self._carried = self._per_entry(lambda response: response.carried[:, -1])
+        self._chain = Chain(self._maps()[:-1]) if self._to_state.shape[1] <= _LARGEST_MAP else None
+
+    def _responded(self, ridge: float) -> _Response:
+        stretch, rule = self.stretch, self.plan.rule
+        series = [stretch.rates, stretch.weights]
+        if stretch.ridge_weights is not None:
+            series.append(stretch.ridge_weights)
+        if all(map(is_steady, series)):
+            response = _steady_response(rule, ridge, self._length, *(values[0] for values in series))
+        else:
+            response = _rule_response(rule, ridge, *(in_pieces(values, self._length) for values in series))
+        return _Response(response.carried, np.repeat(response.pushed, self._height, axis=-1))
+
+    def _per_entry(self, part: Callable[[_Response], Floats]) -> Floats:
+        """This part of each entry's response, along a new last axis."""
+        parts = np.repeat(part(self._response)[..., None], self.problem.size, axis=-1)
+        if self._spared:
+            parts[..., 0] = part(self._spared)
+        return parts
+
+    def _scaled(self, rows: Floats, part: Callable[[_Response], Floats]) -> Iterator[Floats]:
+        """For each slot, the rows times their factors in `part`, which is [blocks, slots, row]."""
+        for slot in range(self._slots):
+            scaled = rows * part(self._response)[:, slot].T[:, :, None]  # targets too: it is then one pass
+            if self._spared:
+                scaled[:, :, 0] = rows[:, :, 0] * part(self._spared)[:, slot].T
+            yield scaled
+
+    def _shrunk(self, rows: Floats) -> Floats:
+        """An error moves θ along its row. A sequential update shrinks the error from entry to entry."""
+        own_step = np.diagonal(self._response.pushed[:, 1:, 0], axis1=1, axis2=2).T[:, :, None]
         along = rows.copy()
         along[:, :, 1:-1] *= np.cumprod(1 + own_step * rows[:, :, :-2] ** 2, axis=2)
-    pushed = np.repeat(pushed, height, axis=-1)
-    # Scaling whole rows, targets and all, is one pass through memory.
-    pushes = [(along * push.T[:, :, None])[:, :, :-1] for push in pushed[:, -1].swapaxes(0, 1)]
-    to_state = (pushes[0] if slots == 1 else np.concatenate(pushes, axis=2)).transpose(1, 2, 0)
-    along = along[:, :, :-1].transpose(1, 2, 0)
-    block, taken = np.divmod(wanted - 1, length)
-    along_wanted = along[block, None]  # a copy, since `rows` is about to be overwritten
+        return along
 
-    # to_errors @ [*state, 1] is a block's errors: first as if no step had a gradient, then step by step.
-    if slots > 1:
-        drift = np.repeat(carried[:, :-1, 0], height, axis=1).T
-        rows = np.concatenate(
-            [*(rows[:, :, :-1] * share[:, :, None] for share in drift), rows[:, :, -1:]], axis=2
-        )
-    to_errors = rows.transpose(1, 0, 2)
-    if length > 1:
-        # With no memory, a step's push is the same on every later step as on the block's end.
-        coupling = (
-            design @ to_state if slots == 1 else design @ along * np.repeat(pushed[:, :-1, 0], height, 1)
-        )
-        for first in range(height, length * height, height):
+    def _moves(self, along: Floats) -> Floats:
+        """From a block's errors to what they have added to the state by its end: [block, state, row]."""
+        moves = [part[:, :, :-1] for part in self._scaled(along, lambda response: response.pushed[:, -1])]
+        return (moves[0] if len(moves) == 1 else np.concatenate(moves, axis=2)).transpose(1, 2, 0)
+
+    def _solved(self, rows: Floats, along: Floats) -> Floats:
+        """From [*state, 1] before a block to its errors: [block, row, state]. It may overwrite `rows`."""
+        height, design = self._height, rows[:, :, :-1].transpose(1, 0, 2)
+        if self._slots == 1 and not self._penalised:
+            # θ drifts nowhere by itself, and a step's push is the same on every later step as on the end.
+            coupling = design @ self._to_state
+        else:
+            pushed = np.repeat(self._response.pushed[:, :-1, 0], height, axis=1)
+            coupling = design @ along[:, :, :-1].transpose(1, 2, 0)
+            coupling *= pushed
+            if self._spared:
+                coupling += design[:, :, :1] * (np.repeat(self._spared.pushed[:, :-1, 0], height, 1) - pushed)
+            rows = self._drifted(rows)
+        to_errors = rows.transpose(1, 0, 2)
+        for first in range(height, len(rows), height):
             step = slice(first, first + height)
             rows[step] += (coupling[:, step, :first] @ to_errors[:, :first]).transpose(1, 0, 2)
+        return to_errors
 
-    starts = _block_starts(as_columns(state), carried[:, -1], to_errors, to_state)
-    errors = to_errors @ starts
+    def _drifted(self, rows: Floats) -> Floats:
+        """From [*state, 1] to a block's errors, if no error moved the state."""
 
-    kind = block if len(carried) > 1 else 0
-    before = starts[block, :-1].reshape(len(wanted), slots, -1)
-    moves = (pushed[kind, taken + 1, :, None] * along_wanted) @ errors[block, None]
-    states = carried[kind, taken + 1] @ before + moves.reshape(before.shape)
-    return states.reshape(len(wanted), *state.shape), errors.reshape(-1, height, *state.shape[2:])[:steps]
+        def drift(response: _Response) -> Floats:
+            return np.repeat(response.carried[:, :-1, 0], self._height, axis=1).swapaxes(1, 2)
 
+        *others, last = self._scaled(rows, drift)
+        last[:, :, -1] = rows[:, :, -1]
+        return np.concatenate([*(part[:, :, :-1] for part in others), last], axis=2) if others else last
 
-def _responses(plan: Plan, stretch: Stretch, length: int) -> tuple[Floats, Floats]:
-    """For each block. Where all blocks are alike, one stands for them all."""
-    rates, weights = stretch.rates, stretch.weights
-    if rates[0] == rates[-1] and weights.min() == weights.max():
-        return _steady_responses(plan.rule, rates[0], weights[0], length)
-    return _rule_responses(plan.rule, in_pieces(rates, length), in_pieces(weights, length))
+    def _maps(self) -> Floats:
+        blocks, size, _ = self._to_state.shape
+        maps = np.empty((blocks, size + 1, size + 1))
+        np.matmul(self._to_state, self._to_errors, out=maps[:, :-1])
+        maps[:, -1] = np.eye(size + 1)[-1]
+        parts = maps[:, :-1, :-1].reshape(blocks, self._slots, self.problem.size, self._slots, -1)
+        np.einsum("bsiti->bsti", parts)[...] += self._carried  # a view of each part's diagonal
+        return maps
+
+    def _starts(self, columns: Floats) -> Floats:
+        """[*state, 1] at the start of each block."""
+        if self._chain:
+            return self._chain.followed(columns)
+        starts = np.repeat(columns[None], len(self._to_state), axis=0)
+        by_slot = starts[:, :-1].reshape(len(starts), self._slots, self.problem.size, -1)
+        carried = np.broadcast_to(self._carried, (len(starts), *self._carried.shape[1:]))
+        drifts = self._slots > 1 or self._penalised
+        for block, (start, after) in enumerate(pairwise(starts)):
+            kept = np.einsum("stp,tpc->spc", carried[block], by_slot[block]) if drifts else start[:-1]
+            move = self._to_state[block].dot(self._to_errors[block].dot(start))
+            np.add(kept.reshape(move.shape), move, out=after[:-1])
+        return starts
+
+    def walk(self, state: Floats) -> tuple[Floats, Floats]:
+        starts, block = self._starts(as_columns(state)), self._block
+        kind = block if len(self._response.carried) > 1 else 0
+        carried = self._per_entry(lambda response: response.carried[kind, self._taken + 1])
+        pushed = self._per_entry(lambda response: response.pushed[kind, self._taken + 1])
+        before = starts[block, :-1].reshape(len(block), self._slots, self.problem.size, -1)
+        errors = self._to_errors[block] @ starts[block]
+        states = np.einsum("wstp,wtpc->wspc", carried, before)
+        states += (pushed.swapaxes(2, 3) * self._along_wanted[:, None]) @ errors[:, None]
+        if self.needs_errors:
+            errors = self._to_errors @ starts
+        errors = errors.reshape(-1, self._height, *state.shape[2:])[: len(self.stretch.rates)]
+        return states.reshape(len(block), *state.shape), errors
 
 
 @lru_cache(maxsize=16)
-def _steady_responses(rule: Rule, rate: float, weight: float, length: int) -> tuple[Floats, Floats]:
-    return _rule_responses(rule, np.full((1, length), rate), np.full((1, length), weight))
+def _steady_response(rule: Rule, ridge: float, length: int, *values: float) -> _Response:
+    return _rule_response(rule, ridge, *(np.full((1, length), value) for value in values))
 
 
-def _rule_responses(rule: Rule, rates: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Run the rule on one entry of θ, to see how its state after 0, 1, … steps of a block depends on
-    the state before the block, and on each step's row × error. Both are [blocks, steps + 1, slots, cause].
-    """
+def _rule_response(
+    rule: Rule, ridge: float, rates: Floats, weights: Floats, ridge_weights: Floats | None = None
+) -> _Response:
+    """Run the rule on one entry of θ, with each cause in turn set to 1."""
     slots, length = 1 + len(rule.memory), rates.shape[1]
     causes = np.eye(slots + length)
     states = np.empty((length + 1, slots, len(rates), slots + length))
     states[0] = causes[:slots, None]
     for step in range(length):
         gradient = weights[:, step, None] * causes[slots + step]
+        if ridge_weights is not None:
+            gradient += ridge * ridge_weights[:, step, None] * states[step, 0]
         states[step + 1] = rule.update(tuple(states[step]), gradient, rates[:, step, None], None)
     by_block = states.transpose(2, 0, 1, 3)
-    return by_block[..., :slots], by_block[..., slots:]
-
-
-def _block_starts(columns: Floats, carried: Floats, to_errors: Floats, to_state: Floats) -> Floats:
-    """[*state, 1] at the start of each block."""
-    blocks, size, _ = to_state.shape
-    slots = carried.shape[1]
-    if size <= _LARGEST_MAP:
-        maps = np.empty((blocks, size + 1, size + 1))
-        np.matmul(to_state, to_errors, out=maps[:, :-1])
-        maps[:, -1] = np.eye(size + 1)[-1]
-        parts = maps[:, :-1, :-1].reshape(blocks, slots, size // slots, slots, -1)
-        np.einsum("bsiti->bsti", parts)[...] += carried[..., None]  # a view of each part's diagonal
-        return followed(maps[:-1], columns)
-    starts = np.repeat(columns[None], blocks, axis=0)
-    by_slot = starts[:, :-1].reshape(blocks, slots, -1)
-    carried = np.broadcast_to(carried, (blocks, slots, slots))
-    for block in range(blocks - 1):
-        move = to_state[block].dot(to_errors[block].dot(starts[block]))
-        np.add(carried[block].dot(by_slot[block]), move.reshape(slots, -1), out=by_slot[block + 1])
-    return starts
+    return _Response(by_block[..., :slots], by_block[..., slots:])

@@ -13,6 +13,8 @@ import numpy as np
 
 from gd_core.arrays import Floats
 
+_FEW = 16
+
 
 def as_columns(state: Floats) -> Floats:
     """A state, or a basis of states, over the row that stands for the 1."""
@@ -32,20 +34,27 @@ def in_pieces(values: Any, length: int) -> Any:
     return values.reshape(-1, length, *values.shape[1:])
 
 
-def followed(maps: Floats, columns: Floats) -> Floats:
-    """`columns` before the first map, and after each."""
-    result = _by_pairs(maps, columns, np.asarray)
-    return result if np.isfinite(result).all() else _by_pairs(maps, columns, capped)
+class Chain:
+    """Maps to follow in turn. Neighbours are multiplied in pairs, and those again, until few are left."""
 
+    def __init__(self, maps: Floats, guard: Callable[[Floats], Floats] = np.asarray) -> None:
+        self._maps = maps = guard(maps)
+        self._pairs = Chain(maps[1::2] @ maps[:-1:2], guard) if len(maps) >= _FEW else None
 
-def _by_pairs(maps: Floats, columns: Floats, guard: Callable[[Floats], Floats]) -> Floats:
-    """Multiply neighbouring maps, follow those products, then fill in between them."""
-    if len(maps) < 8:
-        return np.array(list(accumulate(guard(maps), lambda state, step: step.dot(state), initial=columns)))
-    maps, result = guard(maps), np.empty((len(maps) + 1, *columns.shape))
-    result[::2] = _by_pairs(maps[1::2] @ maps[:-1:2], columns, guard)
-    np.matmul(maps[::2], result[:-1:2], out=result[1::2])
-    return result
+    def followed(self, columns: Floats) -> Floats:
+        """`columns` before the first map, and after each."""
+        result = self._filled_in(columns)
+        return result if np.isfinite(result).all() else Chain(self._maps, capped)._filled_in(columns)
+
+    def _filled_in(self, columns: Floats) -> Floats:
+        if self._pairs is None:
+            return np.array(
+                list(accumulate(self._maps, lambda state, step: step.dot(state), initial=columns))
+            )
+        result = np.empty((len(self._maps) + 1, *columns.shape))
+        result[::2] = self._pairs._filled_in(columns)
+        np.matmul(self._maps[::2], result[:-1:2], out=result[1::2])
+        return result
 
 
 def capped(maps: Floats) -> Floats:

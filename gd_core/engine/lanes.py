@@ -6,16 +6,17 @@ from. Following the lanes' maps then gives those states. While stepping, arrays 
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from gd_core.arrays import Floats, Ints
+from gd_core.arrays import Floats
 from gd_core.descent import Batch, take_step
-from gd_core.engine.batches import Stretch
-from gd_core.engine.chain import as_columns, basis_like, capped, followed, in_pieces
+from gd_core.engine.batches import is_steady
+from gd_core.engine.chain import Chain, as_columns, basis_like, capped, in_pieces
+from gd_core.engine.leg import Leg
 from gd_core.plan import Plan
-from gd_core.problem.least_squares import LeastSquares
 from gd_core.rules import State
 
 _CACHED_CELLS = 24_000  # the maps of all lanes should stay in cache
@@ -47,51 +48,65 @@ class _SideBySide(Batch):
         return self.design[:, entry, None] * change
 
 
+def suits_lanes(plan: Plan) -> bool:
+    return plan.rule.linear
+
+
 def lane_count(plan: Plan, steps: int) -> int:
     cells = (len(plan.start) * (1 + len(plan.rule.memory)) + 1) * len(plan.start)
     return max(1, min(_CACHED_CELLS // min(cells, 1000), round(8 * math.sqrt(steps)), steps))
 
 
-def descend_in_lanes(
-    problem: LeastSquares, plan: Plan, state: Floats, stretch: Stretch, wanted: Ints
-) -> tuple[Floats, Floats]:
-    steps = len(stretch.rates)
-    length = -(-steps // lane_count(plan, steps))
-    size, lanes = state.shape[0] * problem.size, -(-steps // length)
-    lane, last_turn = np.divmod(wanted - 1, length)
-    by_turn = np.argsort(last_turn)
-    turn_ends = np.searchsorted(last_turn[by_turn], np.arange(length + 1)).tolist()
+@dataclass(eq=False)
+class Lanes(Leg):
+    prepares = True
 
-    now: State = tuple(np.repeat(basis_like(plan.first_state())[..., None], lanes, axis=-1))
-    to_errors = np.empty((length, stretch.rows.shape[1], size + 1, lanes))
-    to_wanted = np.empty((len(wanted), size, size + 1))
-    for turn, (batch, rate) in enumerate(_turns(problem, stretch, length)):
-        now, to_errors[turn], _ = take_step(plan, now, batch, rate, None)
-        arrived = by_turn[turn_ends[turn] : turn_ends[turn + 1]]
-        if len(arrived):
-            to_wanted[arrived] = np.concatenate(
-                [part.take(lane[arrived], axis=-1) for part in now]
-            ).transpose(2, 0, 1)
+    def __post_init__(self) -> None:
+        steps, height = self.stretch.rows.shape
+        length = -(-steps // lane_count(self.plan, steps))
+        basis, lanes = basis_like(self.plan.first_state()), -(-steps // length)
+        size = basis.shape[-1] - 1
+        self._lane, last_turn = np.divmod(self.wanted - 1, length)
+        by_turn = np.argsort(last_turn)
+        turn_ends = np.searchsorted(last_turn[by_turn], np.arange(length + 1)).tolist()
 
-    maps = np.zeros((lanes - 1, size + 1, size + 1))
-    maps[:, :-1], maps[:, -1, -1] = np.concatenate(now)[..., :-1].transpose(2, 0, 1), 1
-    starts = followed(maps, as_columns(state))
-    errors = np.einsum("tbkl,kcl->tbcl", to_errors, starts.transpose(1, 2, 0).copy()).transpose(3, 0, 1, 2)
-    return (
-        (capped(to_wanted) @ starts[lane]).reshape(len(wanted), *state.shape),
-        errors.reshape(-1, stretch.rows.shape[1], *state.shape[2:])[:steps],
-    )
+        now: State = tuple(np.repeat(basis[..., None], lanes, axis=-1))
+        self._to_errors = np.empty((length if self.needs_errors else 0, height, size + 1, lanes))
+        self._to_wanted = np.empty((len(self.wanted), size, size + 1))
+        for turn, (batch, rate) in enumerate(self._turns(length)):
+            now, errors, _ = take_step(self.plan, now, batch, rate, None)
+            if self.needs_errors:
+                self._to_errors[turn] = errors
+            arrived = by_turn[turn_ends[turn] : turn_ends[turn + 1]]
+            if len(arrived):
+                parts = [part.take(self._lane[arrived], axis=-1) for part in now]
+                self._to_wanted[arrived] = np.concatenate(parts).transpose(2, 0, 1)
+
+        maps = np.zeros((lanes - 1, size + 1, size + 1))
+        maps[:, :-1], maps[:, -1, -1] = np.concatenate(now)[..., :-1].transpose(2, 0, 1), 1
+        self._chain = Chain(maps)
+
+    def walk(self, state: Floats) -> tuple[Floats, Floats]:
+        starts = self._chain.followed(as_columns(state))
+        states = (capped(self._to_wanted) @ starts[self._lane]).reshape(len(self.wanted), *state.shape)
+        errors = np.einsum("tbkl,kcl->tbcl", self._to_errors, starts.transpose(1, 2, 0).copy())
+        steps, height = self.stretch.rows.shape
+        return states, errors.transpose(3, 0, 1, 2).reshape(-1, height, *state.shape[2:])[:steps]
+
+    def _turns(self, length: int) -> Iterator[tuple[Batch, Any]]:
+        """Each lane's next batch and rate."""
+        problem, stretch = self.problem, self.stretch
+        weights, rates = _by_turn(stretch.weights, length), _by_turn(stretch.rates, length)
+        ridge_weights = None if stretch.ridge_weights is None else _by_turn(stretch.ridge_weights, length)
+        unweighted = is_steady(stretch.weights) and stretch.weights[0] == 1
+        for turn, numbers in enumerate(in_pieces(stretch.rows, length).swapaxes(0, 1)):
+            rows = stretch.table.take(numbers, axis=0).transpose(1, 2, 0).copy()
+            design = rows[:, :-1]
+            weighted = design if unweighted else design * weights[turn]
+            penalties = None if ridge_weights is None else problem.penalties[:, None] * ridge_weights[turn]
+            yield _SideBySide(problem, design, rows[:, -1], weighted, penalties), rates[turn]
 
 
-def _turns(problem: LeastSquares, stretch: Stretch, length: int) -> Iterator[tuple[Batch, Any]]:
-    """Each lane's next batch and rate."""
-    weights, rates = stretch.weights, stretch.rates
-    by_lane = None if (weights == 1).all() else in_pieces(weights, length)
-    each_rate = [rates[0]] * length if rates[0] == rates[-1] else in_pieces(rates, length).T.copy()
-    shares = None if stretch.ridge_weights is None else in_pieces(stretch.ridge_weights, length)
-    for turn, numbers in enumerate(in_pieces(stretch.rows, length).swapaxes(0, 1)):
-        rows = stretch.table.take(numbers, axis=0).transpose(1, 2, 0).copy()
-        design = rows[:, :-1]
-        weighted = design if by_lane is None else design * by_lane[:, turn]
-        penalties = None if shares is None else np.multiply.outer(problem.penalties, shares[:, turn])
-        yield _SideBySide(problem, design, rows[:, -1], weighted, penalties), each_rate[turn]
+def _by_turn(values: Floats, length: int) -> Floats:
+    """For each turn, a value for each lane, or one that serves them all."""
+    return np.full(length, values[0]) if is_steady(values) else in_pieces(values, length).T.copy()

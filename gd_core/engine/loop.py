@@ -8,12 +8,18 @@ import numpy as np
 from gd_core.arrays import Floats, Ints, allow_overflow
 from gd_core.descent import descend, take_step
 from gd_core.engine.batches import Stretch, each_batch, stretches
+from gd_core.engine.leg import Leg
 from gd_core.engine.progress import Progress, part_of
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
 from gd_core.rules import State
 
 _CELLS = 20_000  # of the rows that `at_rates` fetches at a time
+
+
+class Loop(Leg):
+    def walk(self, state: Floats) -> tuple[Floats, Floats]:
+        return descend_in_a_loop(self.problem, self.plan, state, self.stretch, self.wanted)
 
 
 def descend_in_a_loop(

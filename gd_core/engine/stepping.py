@@ -1,21 +1,26 @@
 """Get a run's states at chosen steps, by whichever way is quickest."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 import numpy as np
 
 from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
-from gd_core.engine.batches import stretches
+from gd_core.engine.batches import Stretch, stretches
 from gd_core.engine.chain import as_columns, basis_like, capped
 from gd_core.engine.doubling import repeated
 from gd_core.engine.frames import distinct_steps
+from gd_core.engine.leg import Leg
 from gd_core.engine.progress import Progress, part_of
+from gd_core.engine.threads import made_ahead
 from gd_core.engine.work import best_strategy, doubling_work, stretch_length, walking_work
 from gd_core.plan import Plan
 from gd_core.problem.compression import stacked_triangle
 from gd_core.problem.least_squares import LeastSquares
 
 __all__ = ["Progress", "Stepper", "part_of"]
+
+_FEWEST_THREADED = 4  # stretches: fewer do not pay for starting threads
 
 
 class Stepper:
@@ -36,7 +41,7 @@ class Stepper:
     def states_at(self, stops: Ints, begin: int = 0, state: Floats | None = None) -> Floats:
         """The states after these increasing steps. Knowing the `state` after step `begin` saves time."""
         if not self.doubles or (state is not None and stops[-1] - begin < self._per_epoch):
-            return self.walk(stops, begin, state)[0]
+            return self.walk(stops, begin, state, needs_errors=False)[0]
         epochs, offsets = np.divmod(stops, self._per_epoch)
         inside = np.flatnonzero(offsets)
         if len(inside):
@@ -49,32 +54,45 @@ class Stepper:
         return columns[:, :-1].reshape(len(stops), *first.shape)
 
     @allow_overflow
-    def walk(self, stops: Ints, begin: int = 0, state: Floats | None = None) -> tuple[Floats, Floats]:
+    def walk(
+        self, stops: Ints, begin: int = 0, state: Floats | None = None, needs_errors: bool = True
+    ) -> tuple[Floats, Floats]:
         """Take every step. Returns the state at each stop, and Σe² over the steps since the stop before."""
         state = self._plan.first_state() if state is None else state
         states, error_sums = np.full((len(stops), *state.shape), np.nan), np.zeros(len(stops))
         states[stops == begin] = state
-        for first, taken, reached, errors in self._legs(stops, begin, state):
+        for first, taken, reached, errors in self._legs(stops, begin, state, needs_errors):
             states[first : first + len(taken)] = reached[: len(taken)]
-            cuts = np.append(0, taken[taken < len(errors)])
-            squares = np.add.reduceat(np.square(errors).reshape(-1), cuts * errors.shape[1])
-            error_sums[first : first + len(cuts)] += squares
+            if needs_errors:
+                cuts = np.append(0, taken[taken < len(errors)])
+                squares = np.add.reduceat(np.square(errors).reshape(-1), cuts * errors.shape[1])
+                error_sums[first : first + len(cuts)] += squares
             if not np.abs(reached[-1, 0]).max() < HUGE:
                 break
         return states, error_sums
 
-    def _legs(self, stops: Ints, begin: int, state: Floats) -> Iterator[tuple[int, Ints, Floats, Floats]]:
+    def _legs(
+        self, stops: Ints, begin: int, state: Floats, needs_errors: bool
+    ) -> Iterator[tuple[int, Ints, Floats, Floats]]:
         """For each stretch: its first stop's index, the steps to its stops, the states there, all errors."""
         problem, plan, end = self._problem, self._plan, int(stops[-1])
         strategy = best_strategy(problem, plan, end - begin, columns=state[0, 0].size)
-        for stretch in stretches(problem, plan, begin, end, stretch_length(problem, plan, strategy)):
+        length = stretch_length(problem, plan, strategy)
+
+        @allow_overflow
+        def leg_over(stretch: Stretch) -> tuple[int, Leg]:
             steps = len(stretch.rates)
             first, last = np.searchsorted(stops, [stretch.begin, stretch.begin + steps], side="right")
-            taken = stops[first:last] - stretch.begin
-            reached, errors = strategy.walker(problem, plan, state, stretch, np.append(taken, steps))
-            state = reached[-1]
-            yield int(first), taken, reached, errors
-            self._tick((stretch.begin + steps - begin) / (end - begin))
+            wanted = np.append(stops[first:last] - stretch.begin, steps)
+            return int(first), strategy.leg(problem, plan, stretch, wanted, needs_errors)
+
+        threaded = strategy.leg.prepares and end - begin >= _FEWEST_THREADED * length
+        with closing(made_ahead(leg_over, stretches(problem, plan, begin, end, length), threaded)) as legs:
+            for first, leg in legs:
+                reached, errors = leg.walk(state)
+                state = reached[-1]
+                yield first, leg.wanted[:-1], reached, errors
+                self._tick((leg.stretch.begin + len(leg.stretch.rates) - begin) / (end - begin))
 
     @property
     @allow_overflow
@@ -88,7 +106,7 @@ class Stepper:
     def _maps_to(self, offsets: Ints) -> Floats:
         """The maps from an epoch's start to these steps in it. The same pass finds the whole epoch's."""
         basis = basis_like(self._plan.first_state())
-        legs = self._legs(np.append(offsets, self._per_epoch), 0, basis)
+        legs = self._legs(np.append(offsets, self._per_epoch), 0, basis, needs_errors=False)
         maps = capped(np.concatenate([reached[: len(taken)] for _, taken, reached, _ in legs]))
         self._epoch_map = as_columns(maps[-1])
         return maps[:-1].reshape(len(offsets), basis.shape[2] - 1, basis.shape[2])
@@ -96,7 +114,7 @@ class Stepper:
     def error_sums(self, states: Floats) -> Floats:
         """The running error sum of an epoch that starts from each of these states, if all are alike."""
         basis = basis_like(self._plan.first_state())
-        legs = self._legs(np.array([self._per_epoch]), 0, basis)
+        legs = self._legs(np.array([self._per_epoch]), 0, basis, needs_errors=True)
         factor = stacked_triangle(errors.reshape(-1, basis.shape[2]) for *_, errors in legs)
         errors = states.reshape(len(states), -1) @ factor[:, :-1].T + factor[:, -1]
         return np.asarray(np.sum(errors**2, axis=1))

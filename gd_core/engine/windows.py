@@ -10,6 +10,7 @@ import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_core.engine.batches import Stretch
+from gd_core.engine.leg import Leg
 from gd_core.engine.loop import descend_in_a_loop
 from gd_core.options import Update
 from gd_core.plan import Plan
@@ -29,27 +30,26 @@ def suits_windows(problem: LeastSquares, plan: Plan) -> bool:
     return plan.rule.fading and plan.update is Update.SIMULTANEOUS and small and noisy
 
 
-def descend_in_windows(
-    problem: LeastSquares, plan: Plan, state: Floats, stretch: Stretch, wanted: Ints
-) -> tuple[Floats, Floats]:
-    states, errors = [], []
-    done, steps, width = 0, len(stretch.rates), _WIDEST if problem.size <= 4 else _WIDEST // 2
-    while width >= _NARROWEST and _fading(plan.rule).min() ** width < _FAINTEST:
-        width //= 2
-    while done < steps:
-        too_narrow = min(width, steps - done) < _NARROWEST
-        window = stretch.part(done, steps if too_narrow else done + width)
-        length = len(window.rates)
-        inside = np.append(wanted[(wanted > done) & (wanted <= done + length)] - done, length)
-        walk = descend_in_a_loop if too_narrow else _settled
-        result = walk(problem, plan, state, window, inside)
-        if result is None:
+class Windows(Leg):
+    def walk(self, state: Floats) -> tuple[Floats, Floats]:
+        problem, plan, wanted = self.problem, self.plan, self.wanted
+        states, errors = [], []
+        done, steps, width = 0, len(self.stretch.rates), _WIDEST if problem.size <= 4 else _WIDEST // 2
+        while width >= _NARROWEST and _fading(plan.rule).min() ** width < _FAINTEST:
             width //= 2
-            continue
-        state, done = result[0][-1], done + length
-        states.append(result[0][:-1])
-        errors.append(result[1])
-    return np.concatenate(states), np.concatenate(errors)
+        while done < steps:
+            too_narrow = min(width, steps - done) < _NARROWEST
+            window = self.stretch.part(done, steps if too_narrow else done + width)
+            length = len(window.rates)
+            inside = np.append(wanted[(wanted > done) & (wanted <= done + length)] - done, length)
+            result = (descend_in_a_loop if too_narrow else _settled)(problem, plan, state, window, inside)
+            if result is None:
+                width //= 2
+                continue
+            state, done = result[0][-1], done + length
+            states.append(result[0][:-1])
+            errors.append(result[1])
+        return np.concatenate(states), np.concatenate(errors)
 
 
 def _fading(rule: Rule) -> Floats:

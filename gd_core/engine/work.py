@@ -5,17 +5,15 @@ takes the same path, gets the same automatic settings, and is refused or accepte
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from gd_core.arrays import Floats, Ints
-from gd_core.engine.batches import Stretch
-from gd_core.engine.blocks import block_steps, descend_in_blocks, suits_blocks
+from gd_core.engine.blocks import Blocks, block_steps, suits_blocks
 from gd_core.engine.doubling import repeats
-from gd_core.engine.lanes import descend_in_lanes, lane_count
-from gd_core.engine.loop import descend_in_a_loop
-from gd_core.engine.windows import descend_in_windows, suits_windows
+from gd_core.engine.lanes import Lanes, lane_count, suits_lanes
+from gd_core.engine.leg import Leg
+from gd_core.engine.loop import Loop
+from gd_core.engine.windows import Windows, suits_windows
 from gd_core.errors import Fault, InputError
 from gd_core.options import Update
 from gd_core.plan import Plan
@@ -27,14 +25,12 @@ _LEAST_EPOCH_WORK = 0.25
 _STRETCH_WORK = 50_000  # between two reports of progress
 _STRETCH_CELLS = 150_000
 _LONG = 50_000  # steps: past this, set-up no longer matters
+_FEWEST_MAPPED = 20  # steps: the loop is quicker for these
 _LARGEST_KEPT_MAP = 64  # doubling within an epoch keeps a map for each frame
 
 
-Walker = Callable[[LeastSquares, Plan, Floats, Stretch, Ints], tuple[Floats, Floats]]
-
-
 class Strategy(NamedTuple):
-    walker: Walker
+    leg: type[Leg]
     work: float  # of one step
 
 
@@ -61,9 +57,8 @@ def loop_work(problem: LeastSquares, plan: Plan, columns: int = 1) -> float:
 
 
 def _lanes_work(problem: LeastSquares, plan: Plan, steps: int, columns: int) -> float:
-    passes = 0.9 * _height(problem, plan) * (2 if plan.update is Update.SEQUENTIAL else 1) + 0.4 * _slots(
-        plan
-    )
+    row_passes = _height(problem, plan) * (2 if plan.update is Update.SEQUENTIAL else 1)
+    passes = 0.9 * row_passes + 0.4 * _slots(plan)
     cells = problem.size * (_slots(plan) * problem.size + 1 + columns / problem.size)
     return 0.001 * passes * cells + 4 * _call_work(problem, plan) / lane_count(plan, steps) + 150 / steps
 
@@ -88,7 +83,7 @@ def drawing_work(problem: LeastSquares, plan: Plan) -> float:
 def stretch_length(problem: LeastSquares, plan: Plan, strategy: Strategy) -> int:
     """The steps to take at a time: few enough to report progress often, and to keep their rows in cache."""
     height = _height(problem, plan)
-    cells = _STRETCH_CELLS * (2 if strategy.walker is descend_in_lanes else 1)  # lanes fetch rows as they go
+    cells = _STRETCH_CELLS * (2 if strategy.leg is Lanes else 1)  # lanes fetch rows as they go
     steps = max(1, min(int(_STRETCH_WORK / strategy.work), cells // (height * (problem.size + 1))))
     return steps + -steps % block_steps(plan, height)
 
@@ -97,14 +92,15 @@ def best_strategy(problem: LeastSquares, plan: Plan, steps: int, columns: int = 
     """The quickest way to take this many steps one after another, on this many states at once."""
     steps = min(steps, _LONG)
     # Windows may have to fall back on the loop, so they are counted as no quicker.
-    stepwise = descend_in_windows if suits_windows(problem, plan) else descend_in_a_loop
-    works: dict[Walker, float] = {stepwise: loop_work(problem, plan, columns)}
-    if plan.rule.linear and steps > 20:
-        works[descend_in_lanes] = _lanes_work(problem, plan, steps, columns)
-        if suits_blocks(plan) and not problem.ridge:
-            works[descend_in_blocks] = _blocks_work(problem, plan, steps, columns)
-    walker = min(works, key=works.__getitem__)
-    return Strategy(walker, works[walker] + drawing_work(problem, plan))
+    stepwise = Windows if suits_windows(problem, plan) else Loop
+    works: dict[type[Leg], float] = {stepwise: loop_work(problem, plan, columns)}
+    if steps > _FEWEST_MAPPED:
+        if suits_lanes(plan):
+            works[Lanes] = _lanes_work(problem, plan, steps, columns)
+        if suits_blocks(problem, plan):
+            works[Blocks] = _blocks_work(problem, plan, steps, columns)
+    leg = min(works, key=works.__getitem__)
+    return Strategy(leg, works[leg] + drawing_work(problem, plan))
 
 
 def walking_work(problem: LeastSquares, plan: Plan) -> float:

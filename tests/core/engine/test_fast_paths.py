@@ -1,5 +1,7 @@
 """Each fast path, forced whatever its speed, against the naive loop."""
 
+import threading
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -10,14 +12,15 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import gd_core as gd
-from gd_core.engine import stepping
-from gd_core.engine.blocks import descend_in_blocks, suits_blocks
-from gd_core.engine.lanes import descend_in_lanes
-from gd_core.engine.loop import descend_in_a_loop
-from gd_core.engine.windows import descend_in_windows
+from gd_core import descent
+from gd_core.engine import stepping, threads
+from gd_core.engine.blocks import Blocks, suits_blocks
+from gd_core.engine.lanes import Lanes
+from gd_core.engine.loop import Loop
+from gd_core.engine.windows import Windows
 from gd_core.engine.work import Strategy
 
-seeded = settings(derandomize=True, max_examples=40, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
 
 @st.composite
@@ -25,6 +28,7 @@ def cases(draw, rules=("plain", "momentum"), rates=(1e-3, 0.02, 0.3, 3.0)):
     rows, features = draw(st.integers(1, 41)), draw(st.sampled_from([1, 2, 3, 9, 18, 35]))
     posed = {"scale": draw(st.sampled_from(gd.Scale)), "cost": draw(st.sampled_from(gd.Cost))}
     posed["intercept"] = draw(st.booleans())
+    posed["ridge"] = draw(st.sampled_from([0, 0.5, 20]))
     method = {
         "batch_size": draw(st.sampled_from([1, 1, 2, 3, 7, 16, None])),
         "order": draw(st.sampled_from(gd.Order)),
@@ -48,7 +52,7 @@ def assert_follows_the_loop(case, walker, stretch, doubles):
     data, posed, method, rule, rate, epochs = case
     problem = gd.LeastSquares(*data, **posed)
     plan = replace(gd.fit(problem, gd.RULES[rule](rate), 0, **method).plan, epochs=epochs)
-    assume(walker is not descend_in_blocks or suits_blocks(plan))
+    assume(walker is not Blocks or suits_blocks(problem, plan))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stepping, "best_strategy", lambda *_, **__: Strategy(walker, 1))
         patch.setattr(stepping, "stretch_length", lambda *_: stretch)
@@ -65,7 +69,7 @@ def assert_follows_the_loop(case, walker, stretch, doubles):
     assert_allclose(error_sums, expected, rtol=1e-8, atol=1e-12 * naive.error_sums[0] if len(expected) else 0)
 
 
-WALKERS = [descend_in_a_loop, descend_in_lanes, descend_in_blocks]
+WALKERS = [Loop, Lanes, Blocks]
 STRETCHES = st.sampled_from([5, 37, 1000])
 
 
@@ -84,18 +88,100 @@ def test_doubling(walker, case, stretch):
     assert_follows_the_loop(case, walker, stretch, doubles=True)
 
 
-@settings(seeded, max_examples=15)
+@settings(seeded, max_examples=20)
 @given(
+    rule=st.sampled_from([name for name, rule in gd.RULES.items() if rule.fading]),
     rows=st.integers(300, 700),
     features=st.sampled_from([1, 6]),
     batch_size=st.sampled_from([1, 3]),
-    rate=st.sampled_from([1e-4, 1e-3, 0.01, 0.1]),  # the largest never settles, and falls back on the loop
+    rate=st.sampled_from([1e-4, 1e-3, 0.01]),
     schedule=st.sampled_from(gd.Schedule),
+    ridge=st.sampled_from([0, 50]),
 )
-def test_adam_in_windows(rows, features, batch_size, rate, schedule):
+def test_windows(rule, rows, features, batch_size, rate, schedule, ridge):
     method = {"batch_size": batch_size, "schedule": schedule, "half_life": 1, "start": np.ones(features + 1)}
-    case = oracle.noisy_plane(rows, features), {}, method, "adam", rate, 3
-    assert_follows_the_loop(case, descend_in_windows, 1300, doubles=False)
+    case = oracle.noisy_plane(rows, features), {"ridge": ridge}, method, rule, rate, 3
+    assert_follows_the_loop(case, Windows, 1300, doubles=False)
+
+
+@pytest.mark.parametrize(("rate", "beta"), [(0.1, 0.9), (0.001, 0.5), (0.001, 0)])
+def test_windows_narrow_or_fall_back_on_the_loop(rate, beta):
+    data = oracle.noisy_plane(700, 1)
+    run = gd.fit(gd.LeastSquares(*data), gd.Adam(rate, beta), 2, batch_size=1)
+    naive = oracle.descend(*data, rate, 2, rule="adam", batch_size=1, beta=beta)
+    assert_allclose(run.thetas, naive.thetas[run.steps], rtol=1e-9, atol=1e-12)
+
+
+@pytest.fixture
+def steps_taken(monkeypatch):
+    """How many steps each kind of leg took, and how many went through the textbook loop."""
+    taken = Counter()
+
+    def counting(walk):
+        def counted(leg, state):
+            taken[type(leg)] += len(leg.stretch.rates)
+            return walk(leg, state)
+
+        return counted
+
+    def take_step(*arguments, original=descent.take_step):
+        taken["textbook"] += 1
+        return original(*arguments)
+
+    for kind in (Loop, Lanes, Blocks, Windows):
+        monkeypatch.setattr(kind, "walk", counting(kind.walk))
+    monkeypatch.setattr(descent, "take_step", take_step)
+    return taken
+
+
+@pytest.mark.parametrize("ridge", [0, 5])
+@pytest.mark.parametrize(
+    ("features", "rule", "order", "expected"),
+    [
+        pytest.param(1, "plain", "shuffle", {Lanes: 4 * 8192}, id="lanes"),
+        pytest.param(20, "plain", "shuffle", {Blocks: 4 * 8192}, id="blocks"),
+        pytest.param(1, "adam", "shuffle", {Windows: 4 * 8192}, id="windows"),
+        pytest.param(1, "plain", "file", {Lanes: 8192}, id="doubling walks one epoch"),
+    ],
+)
+def test_no_fast_path_is_bypassed(features, rule, order, expected, ridge, steps_taken):
+    problem = gd.LeastSquares(*oracle.noisy_plane(8192, features), ridge=ridge)
+    gd.fit(problem, gd.RULES[rule](1e-4), 4, batch_size=1, order=order)
+    assert steps_taken == expected
+
+
+def test_batch_descent_never_reads_the_rows_again():
+    X, y = oracle.noisy_plane(100, 2)
+    problem, naive = gd.LeastSquares(X, y), oracle.descend(X, y, 0.1, 20)
+    X[:], y[:] = np.nan, np.nan
+    assert_allclose(gd.fit(problem, gd.Plain(0.1), 20).costs, naive.costs, rtol=1e-9)
+
+
+@pytest.mark.parametrize("features", [1, 10])
+def test_threads_change_no_digit(features, monkeypatch):
+    problem = gd.LeastSquares(*oracle.noisy_plane(2003, features))
+
+    def run_with(workers):
+        monkeypatch.setattr(threads, "WORKERS", workers)
+        run = gd.fit(problem, gd.Plain(0.002), 10, batch_size=1)
+        return run.thetas.tolist(), run.history.error_sums.tolist()
+
+    monkeypatch.setattr(stepping, "stretch_length", lambda *_: 2400)
+    with threads._SPARE_CORES:  # as when another user's run has them
+        alone = run_with(2)
+    assert run_with(1) == run_with(5) == alone
+
+
+def test_an_abandoned_run_leaves_no_thread_behind():
+    def abandon(_fraction):
+        during.append(threading.active_count())
+        raise KeyboardInterrupt
+
+    before, during = threading.active_count(), []
+    with pytest.raises(KeyboardInterrupt):
+        gd.fit(gd.LeastSquares(*oracle.noisy_plane(50_000, 1)), gd.Plain(0.001), 50, 1, progress=abandon)
+    assert during[0] > before == threading.active_count()
+    assert not threads._SPARE_CORES.locked()
 
 
 @pytest.mark.parametrize("features", [1, 10, 40])
