@@ -3,7 +3,8 @@
 Start with `rules.py` and `descent.py`: they are the textbook. docs/python.md shows the rest in use.
 """
 
-from gd_core.advice.diagnosis import Cause, Finding, Fix, Remedy, diagnose
+from gd_core.advice.diagnosis import diagnose
+from gd_core.advice.findings import Cause, Finding, Fix, Remedy
 from gd_core.advice.stability import rate_limit
 from gd_core.advice.sweeping import Sweep, sweep
 from gd_core.engine.work import WORK_LIMIT

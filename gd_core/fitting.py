@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gd_core import inputs
-from gd_core.advice.automatic import LeftToChoose, Search
+from gd_core.advice.automatic import Search
 from gd_core.arrays import HUGE, allow_overflow
 from gd_core.engine.progress import Progress
 from gd_core.engine.work import WORK_LIMIT, require_affordable
@@ -23,7 +23,7 @@ def fit(
     rule: Rule | str = Plain(),  # noqa: B008 (rules are immutable)
     epochs: int | None = None,
     batch_size: int | None = None,
-    order: str = Order.SHUFFLE,
+    order: str | None = None,
     seed: int = 0,
     start: Any = None,
     update: str = Update.SIMULTANEOUS,
@@ -43,7 +43,7 @@ def fit(
         rule=rule if isinstance(rule, Rule) else make_rule(rule),
         epochs=1 if epochs is None else inputs.count(epochs, "epochs", 0),
         batch_size=min(size, problem.rows),
-        order=inputs.option(Order, order, "order"),
+        order=Order.SHUFFLE if order is None else inputs.option(Order, order, "order"),
         seed=inputs.count(seed, "seed", 0),
         start=_start(problem, start),
         update=inputs.option(Update, update, "update"),
@@ -56,10 +56,9 @@ def fit(
         if plan.update is Update.SEQUENTIAL:
             raise InputError(Fault.NEWTON_NEEDS_SIMULTANEOUS)
     require_affordable(problem, plan, limit)
-    free = LeftToChoose(plan.rule.rate is None, epochs is None, schedule is None, half_life is None)
-    if free.rate or free.epochs:
-        return Search(problem, free, limit, progress).best_run(plan)
-    return Run(problem, plan, progress)
+    given = {"learning_rate": plan.rule.rate, "epochs": epochs, "schedule": schedule, "half_life": half_life}
+    chosen = frozenset(name for name, value in (given | {"order": order}).items() if value is None)
+    return Search(problem, chosen, limit, progress).best_run(plan)
 
 
 def _start(problem: LeastSquares, start: Any) -> tuple[float, ...]:

@@ -54,10 +54,15 @@ class Run:
 
     @allow_overflow
     def __init__(
-        self, problem: LeastSquares, plan: Plan, progress: Progress | None = None, automatic: bool = False
+        self,
+        problem: LeastSquares,
+        plan: Plan,
+        progress: Progress | None = None,
+        chosen: frozenset[str] = frozenset(),
     ) -> None:
         self.problem, self.plan = problem, plan
-        self.automatic = automatic  # both the rate and the length were chosen from the data
+        self.chosen = chosen  # the settings that were left out, and so chosen from the data
+        self.automatic = chosen >= {"learning_rate", "epochs"}
         self.steps_per_epoch = plan.steps_per_epoch(problem.rows)
         self._stepper = Stepper(problem, plan, progress)
         self.last_step = planned = plan.epochs * self.steps_per_epoch

@@ -1,18 +1,32 @@
 """The usual races. A racer is a few settings laid over the visitor's own."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import gd_core as gd
 from descent_lab.messages import Message
+from descent_lab.settings import Settings
 
-MOST_RACERS = 6
+FEWEST_RACERS, MOST_RACERS = 2, 6
 USUAL_MINI_BATCH = 32
 Racer = dict[str, Any]
 
+OWN_SETTINGS = ("rule", "batch_size", "learning_rate", "epochs", "scale", "degree", "ridge")
 AUTOMATIC: Racer = {"rule": "plain", "batch_size": None, "learning_rate": None, "epochs": None}
 """Every racer starts from this, so that only the thing being compared differs."""
+
+GLIDE: Racer = {"rule": "newton", "learning_rate": 0.2}
+"""Goes straight to the best fit, however narrow the valley, and slowly enough to watch."""
+
+
+def settings_of(racer: Racer, shared: Settings) -> Settings:
+    """The racer's settings over the shared ones, less those that cannot apply to it."""
+    settings = shared.changed(AUTOMATIC | racer)
+    if settings.degree != shared.degree:
+        settings = settings.reset(["start"])
+    return settings.reset(["update"]) if gd.RULES[settings.rule].uses_curvature else settings
 
 
 def mini_batch_size(rows: int) -> int:
@@ -25,6 +39,13 @@ def share_of_limit(problem: gd.LeastSquares, share: float) -> float:
     limit = gd.rate_limit(problem, gd.fit(problem, epochs=0).plan)
     assert limit is not None
     return float(f"{share * limit:.2g}")
+
+
+def _penalties(problem: gd.LeastSquares) -> list[Racer]:
+    """None, one that tames the gentle directions of the bowl, and one that outweighs its steepest."""
+    steepest, gentlest = problem.unpenalised.curvatures[[0, -1]] / problem.weight
+    mild = math.sqrt(steepest) * math.sqrt(gentlest) / 5
+    return [GLIDE | {"ridge": float(f"{ridge:.1g}")} for ridge in (0, mild, steepest)]
 
 
 @dataclass(frozen=True)
@@ -46,5 +67,14 @@ RACES = {
         lambda problem: [{"learning_rate": share_of_limit(problem, share)} for share in (0.02, 0.25, 0.9)],
     ),
     "scaling": Race(Message("Raw and scaled"), lambda _problem: [{"scale": "none"}, {"scale": "standard"}]),
-    "rules": Race(Message("Four rules"), lambda _problem: [{"rule": rule} for rule in gd.RULES]),
+    "rules": Race(
+        Message("Four rules"),
+        lambda _problem: [{"rule": rule} for rule in ("plain", "momentum", "adam", "newton")],
+    ),
+    "adaptive": Race(
+        Message("Adaptive rules"),
+        lambda _problem: [{"rule": name} for name, rule in gd.RULES.items() if rule.adaptive],
+    ),
+    "degrees": Race(Message("Three degrees"), lambda _problem: [GLIDE | {"degree": d} for d in (1, 3, 9)]),
+    "penalties": Race(Message("Three penalties"), _penalties),
 }

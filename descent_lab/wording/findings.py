@@ -1,25 +1,30 @@
 """The diagnosis in words, with the user's own numbers, and each fix as a change of settings."""
 
+import math
 from typing import Any
 
 import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.messages import _, ngettext
-from descent_lab.wording.numbers import brief
+from descent_lab.wording.numbers import brief, percent
+from gd_core.advice.diagnosis import NARROW
 
 MOST_NAMES_LISTED = 6
-
-
-def _percent(share: float) -> str:
-    return f"{brief(100 * share, 2 if share < 0.985 else 3)}%"
+_EXACT = ("rate", "rows", "parameters")  # numbers that stand elsewhere on the page too
+_WITH_THEIR_OWN_PACE = (
+    gd.Remedy.AUTOMATIC,
+    gd.Remedy.MORE_EPOCHS,
+    gd.Remedy.SCALE,
+    gd.Remedy.DECAY,
+    gd.Remedy.LARGER_BATCH,
+    gd.Remedy.NEWTON,
+)
 
 
 def _still_needed(numbers: dict[str, Any]) -> str:
     if (steps := numbers["steps_needed"]) is None:
         return ""
-    return " " + ngettext(
-        "It needs about {steps} more step.", "It needs about {steps} more steps.", steps, steps=brief(steps)
-    )
+    return " " + ngettext("It needs {count:,} more step.", "It needs {count:,} more steps.", steps)
 
 
 def _too_large(rate: float, limit: float | None) -> str:
@@ -28,31 +33,66 @@ def _too_large(rate: float, limit: float | None) -> str:
             "The rate {rate} is too large for this data: the steps overshoot by more and more.",
             rate=brief(rate, 6),
         )
+    if math.isclose(rate, limit):
+        return _(
+            "The rate {rate} is exactly this data's limit: the path jumps across the minimum for ever, and "
+            "gets no closer.",
+            rate=brief(rate, 6),
+        )
     # Enough digits to tell the two apart.
-    digits = next((digits for digits in range(3, 7) if brief(limit, digits) != brief(rate, digits)), 3)
+    digits = next((digits for digits in range(3, 12) if brief(limit, digits) != brief(rate, digits)), 3)
     return _(
         "The rate {rate} is too large. It has to stay below {limit} for this data, or each step overshoots "
         "the minimum by more than the last.",
-        rate=brief(rate, 6),
+        rate=brief(rate, max(digits, 6)),
         limit=brief(limit, digits),
+    )
+
+
+def _overfitting(numbers: dict[str, Any]) -> str:
+    training, unseen = brief(numbers["training_rmse"]), brief(numbers["unseen_rmse"])
+    if numbers["held_out"]:
+        return _(
+            "The best fit follows the noise: its RMSE is {training} on the training rows, but {unseen} on "
+            "the held-out rows.",
+            training=training,
+            unseen=unseen,
+        )
+    if math.isinf(numbers["unseen_rmse"]):
+        return _("The best fit follows the noise: it bends to meet some rows, wherever they lie.")
+    return _(
+        "The best fit follows the noise: its RMSE is {training} on the rows that it has seen, but {unseen} "
+        "when each row is predicted from the others.",
+        training=training,
+        unseen=unseen,
     )
 
 
 def explain(finding: gd.Finding, experiment: Experiment) -> str:
     numbers = finding.numbers
-    shown = {name: brief(value) for name, value in numbers.items() if isinstance(value, int | float)}
+    shown = {
+        name: brief(value, 6 if name in _EXACT else 3)
+        for name, value in numbers.items()
+        if isinstance(value, int | float)
+    }
     match finding.cause:
         case gd.Cause.RATE_TOO_LARGE:
             return _too_large(numbers["rate"], numbers["limit"])
         case gd.Cause.ZIG_ZAG:
             return _(
                 "The path zig-zags: the rate {rate} is at {share} of this data's limit, {limit}.",
-                **shown | {"share": _percent(numbers["share"])},
+                **shown | {"share": percent(numbers["share"])},
             )
         case gd.Cause.RATE_TOO_SMALL:
             return _("The rate {rate} is small for this data.", **shown) + _still_needed(numbers)
         case gd.Cause.TOO_FEW_EPOCHS:
             return _("The epochs ran out on the way down.") + _still_needed(numbers)
+        case gd.Cause.NEAR_ENOUGH:
+            return _(
+                "Small batches take very long to converge, so the automatic run stops {share} above the "
+                "lowest cost.",
+                share=percent(numbers["above_best"]),
+            )
         case gd.Cause.DECAYED_TOO_SOON:
             return _(
                 "The schedule cut the rate from {rate} to {last_rate} before the run got there.", **shown
@@ -73,14 +113,26 @@ def explain(finding: gd.Finding, experiment: Experiment) -> str:
             return _(
                 "Small batches disagree, so the run jitters on a noise floor, now {share} above the lowest "
                 "cost.",
-                share=_percent(numbers["above_best"]),
+                share=percent(numbers["above_best"]),
             )
         case gd.Cause.NOISE_FLOOR | gd.Cause.CIRCLING:
             return _("At this rate the run circles the minimum without settling.")
+        case gd.Cause.OUT_OF_REACH if numbers["condition"] >= NARROW:
+            return _(
+                "With a condition number of {condition}, this method would take too long to get there. "
+                "The exact solution stands beside the result.",
+                **shown,
+            )
         case gd.Cause.OUT_OF_REACH:
             return _(
-                "With a condition number of {condition}, this method cannot get there within the work limit. "
-                "The exact solution stands beside the result.",
+                "This method would take too long to get there. The exact solution stands beside the result."
+            )
+        case gd.Cause.OVERFITTING:
+            return _overfitting(numbers)
+        case gd.Cause.TOO_FEW_ROWS:
+            return _(
+                "There are as many parameters as rows ({rows}), so the best fit passes through every row, "
+                "wherever they lie. That says nothing about new data.",
                 **shown,
             )
         case gd.Cause.DEPENDENT_COLUMNS:
@@ -99,25 +151,48 @@ def explain(finding: gd.Finding, experiment: Experiment) -> str:
 
 
 def _label(fix: gd.Fix) -> str:
+    """It names every change that the visitor would not expect of the remedy."""
+    remedy, changes = _remedy(fix), fix.changes
+    if fix.kind in _WITH_THEIR_OWN_PACE:
+        return remedy
+    if "rule" in changes:
+        return _("{remedy}, with Newton's method", remedy=remedy)
+    if changes.get("learning_rate", True) is None:
+        return _("{remedy}, with automatic rate and epochs", remedy=remedy)
+    return _("{remedy}, with automatic epochs", remedy=remedy) if "epochs" in changes else remedy
+
+
+def _remedy(fix: gd.Fix) -> str:
+    changes = fix.changes
     match fix.kind:
         case gd.Remedy.LOWER_RATE:
-            return _("Lower the rate to {rate}", rate=brief(fix.changes["learning_rate"], 6))
+            return _("Lower the rate to {rate}", rate=brief(changes["learning_rate"], 6))
         case gd.Remedy.RAISE_RATE:
-            return _("Raise the rate to {rate}", rate=brief(fix.changes["learning_rate"], 6))
+            return _("Raise the rate to {rate}", rate=brief(changes["learning_rate"], 6))
+        case gd.Remedy.CONSTANT_RATE:
+            return _("Keep the rate constant")
         case gd.Remedy.AUTOMATIC:
             return _("Choose the rate and epochs for me")
+        case gd.Remedy.MORE_EPOCHS if changes["epochs"] is None:
+            return _("Run as many epochs as it takes")
         case gd.Remedy.MORE_EPOCHS:
-            return _("Run {epochs:,} epochs", epochs=fix.changes["epochs"])
+            return ngettext("Run {count:,} epoch", "Run {count:,} epochs", changes["epochs"])
         case gd.Remedy.SCALE:
             return _("Scale the features")
         case gd.Remedy.DECAY:
             return _("Let the rate decay")
+        case gd.Remedy.LARGER_BATCH if changes["batch_size"] is None:
+            return _("Use all the rows in each step")
         case gd.Remedy.LARGER_BATCH:
             return _("Use a larger batch")
         case gd.Remedy.NEWTON:
             return _("Use Newton's method")
         case gd.Remedy.DROP_FEATURES:
             return _("Leave them out")
+        case gd.Remedy.LOWER_DEGREE:
+            return _("Lower the degree to {degree}", degree=changes["degree"])
+        case gd.Remedy.RIDGE:
+            return _("Set ridge λ to {ridge}", ridge=brief(changes["ridge"], 6))
 
 
 def remedies(finding: gd.Finding, experiment: Experiment) -> list[tuple[str, dict[str, Any]]]:
@@ -126,9 +201,9 @@ def remedies(finding: gd.Finding, experiment: Experiment) -> list[tuple[str, dic
     for fix in finding.fixes:
         changes = dict(fix.changes)
         if dropped := changes.pop("drop_features", None):
-            # A text column goes only if all of its levels do.
+            # A text column goes only with all of its levels. Anything else is not the fix that was tried.
             needed = {column for index, column in enumerate(dataset.feature_columns) if index not in dropped}
-            if len(needed) == len(dataset.columns):
+            if any(dataset.feature_columns[index] in needed for index in dropped):
                 continue
             changes["features"] = tuple(column for column in dataset.columns if column in needed)
         offered.append((_label(fix), changes))

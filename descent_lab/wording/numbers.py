@@ -34,6 +34,10 @@ def brief(value: float, digits: int = 3) -> str:
     return f"{float(mantissa):g}e{exponent}"
 
 
+def percent(share: float) -> str:
+    return f"{brief(100 * share, 2 if share < 0.985 else 3)}%"
+
+
 def precise(value: float) -> str:
     """Enough digits to check with a calculator."""
     return brief(value, 7)

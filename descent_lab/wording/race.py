@@ -8,14 +8,16 @@ from descent_lab.messages import _
 from descent_lab.wording.markup import Grid
 from descent_lab.wording.numbers import brief, readable
 from descent_lab.wording.verdict import STATUS_LABELS, settings_parts
+from gd_core.advice.status import NEAR_ENOUGH
 
 
 def named(racers: Sequence[Experiment]) -> dict[str, Experiment]:
     """Each run under its number and the first thing that tells it from the others."""
-    parts = [settings_parts(racer) for racer in racers]
+    usual = {"degree": _("degree {degree}", degree=1), "ridge": "λ 0"}
+    parts = [usual | settings_parts(racer) for racer in racers]
     telling: list[str] = []
     names = [""] * len(racers)
-    for aspect in ("batch", "rule", "scale", "rate", "epochs"):
+    for aspect in ("degree", "ridge", "batch", "rule", "scale", "rate", "epochs"):
         longer = [" · ".join(part[key] for key in [*telling, aspect]) for part in parts]
         if len(set(longer)) > len(set(names)):
             telling.append(aspect)
@@ -34,17 +36,25 @@ def _effort(racer: Experiment, step: int | None) -> list[str]:
 
 def _near_from(run: gd.Run) -> int | None:
     """The first kept step within 5% of the lowest cost. SGD gets that far, and seldom converges."""
-    near = run.steps[run.costs <= 1.05 * run.problem.best_cost]
+    near = run.steps[run.costs <= (1 + NEAR_ENOUGH) * run.problem.best_cost]
     return int(near[0]) if len(near) else run.converged_step
 
 
+def _results(racer: Experiment) -> dict[str, str]:
+    run = racer.run
+    results = {
+        _("Rate"): brief(run.plan.rate, 6),
+        _("Ends"): str(STATUS_LABELS[run.status]),
+        _("Final cost"): readable(run.cost),
+    }
+    if run.held_out_costs is not None:
+        results[_("Held-out cost")] = readable(run.held_out_costs[-1])
+    results[_("Rows read to get within 5%")] = _effort(racer, _near_from(run))[-1]
+    efforts = (_("Steps to converge"), _("Epochs"), _("Rows read"))
+    return results | dict(zip(efforts, _effort(racer, run.converged_step), strict=True))
+
+
 def race_table(racers: Mapping[str, Experiment]) -> Grid:
-    head = [_("Run"), _("Rate"), _("Ends"), _("Final cost"), _("Rows read to get within 5%")]
-    grid = [[*head, _("Steps to converge"), _("Epochs"), _("Rows read")]]
-    for name, racer in racers.items():
-        run = racer.run
-        outcome = [brief(run.plan.rate), str(STATUS_LABELS[run.status]), readable(run.cost)]
-        grid.append(
-            [name, *outcome, _effort(racer, _near_from(run))[-1], *_effort(racer, run.converged_step)]
-        )
-    return grid
+    rows = {name: _results(racer) for name, racer in racers.items()}
+    head = max(rows.values(), key=len)
+    return [[_("Run"), *head], *([name, *(row.get(key, "–") for key in head)] for name, row in rows.items())]

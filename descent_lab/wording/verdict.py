@@ -1,15 +1,18 @@
 """How a run ended, and what it found."""
 
 import math
+from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 
 import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.messages import Message, Plural, _, ngettext
-from descent_lab.settings import choice_label
+from descent_lab.settings import DEFAULTS, choice_label
 from descent_lab.wording.markup import Grid
-from descent_lab.wording.numbers import brief, readable
+from descent_lab.wording.numbers import brief, percent, readable
+from gd_core.advice.status import NEAR_ENOUGH, above_best, has_arrived
 
 MOST_TERMS_IN_VERDICT = 4
 
@@ -22,28 +25,63 @@ STATUS_LABELS = {
 
 
 def outcome(run: gd.Run) -> str:
+    if run.converged_step is not None:
+        count = run.converged_step
+        return ngettext("Converged after {count:,} step.", "Converged after {count:,} steps.", count)
+    if run.status is gd.Status.DIVERGED:
+        return _("Diverged: the steps lead away from the minimum.")
+    if run.status is gd.Status.HOVERING:
+        return _hovering(run)
+    if not run.last_step:
+        return _("At the start: no step was taken.")
     count = run.last_step
-    match run.status:
-        case gd.Status.CONVERGED:
-            return ngettext("Converged after {count:,} step.", "Converged after {count:,} steps.", count)
-        case gd.Status.UNFINISHED:
-            return ngettext(
-                "Still descending after {count:,} step.", "Still descending after {count:,} steps.", count
-            )
-        case gd.Status.HOVERING:
-            return ngettext(
-                "Hovering near the minimum after {count:,} step.",
-                "Hovering near the minimum after {count:,} steps.",
-                count,
-            )
-    return _("Diverged: the steps lead away from the minimum.")
+    return ngettext(
+        "Still descending after {count:,} step.", "Still descending after {count:,} steps.", count
+    )
+
+
+def _hovering(run: gd.Run) -> str:
+    """It is near the minimum only if its cost is."""
+    count, share = run.last_step, above_best(run)
+    if share is None:
+        return ngettext(
+            "No longer improving after {count:,} step.", "No longer improving after {count:,} steps.", count
+        )
+    if share <= NEAR_ENOUGH:
+        return ngettext(
+            "Hovering near the minimum after {count:,} step.",
+            "Hovering near the minimum after {count:,} steps.",
+            count,
+        )
+    return ngettext(
+        "No longer improving after {count:,} step, {share} above the lowest cost.",
+        "No longer improving after {count:,} steps, {share} above the lowest cost.",
+        count,
+        share=percent(share),
+    )
+
+
+def _doubt(experiment: Experiment) -> str:
+    """About a run that got to the best fit, when that fit is not to be trusted."""
+    if not has_arrived(experiment.run):
+        return ""
+    causes = [finding.cause for finding in experiment.findings if finding.doubts_the_fit]
+    if not causes:
+        return ""
+    return _("But it overfits.") if causes[0] is gd.Cause.OVERFITTING else _("But there are too few rows.")
+
+
+def mood(experiment: Experiment) -> str:
+    """Picks the mark before the verdict: the status, or "caution"."""
+    return "caution" if _doubt(experiment) else experiment.run.status
 
 
 def verdict(experiment: Experiment) -> str:
     run = experiment.run
-    if run.status == gd.Status.DIVERGED:
+    if run.status is gd.Status.DIVERGED:
         return outcome(run)
-    return f"{outcome(run)} {equation(experiment, run.model, MOST_TERMS_IN_VERDICT)}"
+    parts = (outcome(run), _doubt(experiment), equation(experiment, run.model, MOST_TERMS_IN_VERDICT))
+    return " ".join(filter(None, parts))
 
 
 def digits_needed(experiment: Experiment, model: gd.Model) -> list[int]:
@@ -86,6 +124,16 @@ def settings_parts(experiment: Experiment) -> dict[str, str]:
         "epochs": ngettext("{count:,} epoch", "{count:,} epochs", plan.epochs),
         "scale": choice_label("scale", settings.scale),
     }
+    if experiment.stochastic and plan.order is gd.Order.FILE:
+        parts["order"] = choice_label("order", plan.order)
+    if plan.rule.takes("beta") and settings.beta != DEFAULTS.beta:
+        parts["beta"] = f"β {brief(settings.beta, 6)}"
+    if settings.degree > 1:
+        parts["degree"] = _("degree {degree}", degree=settings.degree)
+    if settings.ridge:
+        parts["ridge"] = f"λ {brief(settings.ridge, 6)}"
+    if held_out := experiment.problem.held_out:
+        parts["holdout"] = ngettext("{count:,} row held out", "{count:,} rows held out", len(held_out.rows))
     if plan.schedule != gd.Schedule.CONSTANT:
         schedule, half_life = choice_label("schedule", plan.schedule), brief(plan.half_life, 6)
         parts["schedule"] = _("{schedule}, half-life {epochs}", schedule=schedule, epochs=half_life)
@@ -101,20 +149,60 @@ def data_notes(experiment: Experiment) -> list[Message]:
     """What the reader of the verdict has to know about the data behind it."""
     dataset = experiment.dataset
     dropped = Plural("{count:,} row was dropped.", "{count:,} rows were dropped.", dataset.rows_dropped)
-    return [dropped] * bool(dataset.rows_dropped) + list(dataset.notes)
+    notes = [dropped] * bool(dataset.rows_dropped) + list(dataset.notes)
+    if "order" in experiment.run.chosen and experiment.run.plan.order is gd.Order.FILE:
+        notes.append(
+            Message(
+                "The rows are taken in file order: shuffled, this many epochs would take too long to compute."
+            )
+        )
+    if experiment.problem.cancels:
+        notes.append(
+            Message(
+                "These coefficients cancel each other so closely that, as printed, they do not give the fit "
+                "back. Subtract a round number from the feature, or lower the degree."
+            )
+        )
+    return notes
 
 
 def result_table(experiment: Experiment, typed: gd.Model | None = None) -> Grid:
-    """Descent beside the exact solution, in the data's own units."""
+    """Descent beside the exact solution and its uncertainty, in the data's own units."""
+    problem, run = experiment.problem, experiment.run
+    columns = {_("Descent"): _model_column(experiment, run.model, run.cost)}
+    if experiment.scaled:
+        columns[_("θ, scaled")] = [readable(value, 7 * (abs(value) >= 10)) for value in run.theta]
+    columns[_("Exact")] = _model_column(experiment, problem.exact, problem.best_cost)
+    if problem.standard_errors is not None and problem.intervals is not None:
+        columns[_("Standard error")] = list(map(readable, problem.standard_errors[-problem.size :]))
+        columns[_("95% interval")] = [_interval(*ends) for ends in problem.intervals[-problem.size :]]
+    if typed:
+        columns[_("Typed")] = _model_column(experiment, typed, problem.score(typed).cost)
+    names = [
+        *experiment.parameters,
+        _("cost, with the penalty") if problem.ridge else _("cost"),
+        _("RMSE"),
+        _("R²"),
+    ]
+    if problem.held_out:
+        names += [_("held-out cost"), _("held-out RMSE"), _("held-out R²")]
+    return [["", *columns], *map(list, zip_longest(names, *columns.values(), fillvalue=""))]
+
+
+def _model_column(experiment: Experiment, model: gd.Model, cost: float) -> list[str]:
     problem = experiment.problem
-    models = {_("Descent"): experiment.run.model, _("Exact"): problem.exact}
-    models |= {_("Typed"): typed} if typed else {}
-    columns = []
-    for model in models.values():
-        score = problem.score(model)
-        r2 = "–" if score.r2 is None else readable(score.r2)
-        columns.append(
-            [*_printed(experiment, model, digits_if_large=7), readable(score.cost), readable(score.rmse), r2]
-        )
-    names = [*experiment.parameters, _("cost"), _("RMSE"), _("R²")]
-    return [["", *models], *map(list, zip(names, *columns, strict=True))]
+    scores = [replace(problem.score(model), cost=cost)]
+    if problem.held_out:
+        scores.append(problem.held_out.score(model))
+    numbers = [number for score in scores for number in (score.cost, score.rmse, score.r2)]
+    return [
+        *_printed(experiment, model, digits_if_large=7),
+        *("–" if number is None else readable(number) for number in numbers),
+    ]
+
+
+def _interval(low: float, high: float) -> str:
+    """With enough digits to tell its ends apart."""
+    narrowness = max(abs(low), abs(high)) / (high - low) if 0 < high - low < math.inf else 1
+    digits = min(math.ceil(math.log10(narrowness)) + 2, 15)
+    return _("{low} to {high}", low=readable(low, digits), high=readable(high, digits))

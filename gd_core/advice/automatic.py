@@ -2,64 +2,96 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from gd_core.advice.rates import arriving_rate, opening_rate, quiet_rate, rounded_down, time_needed
-from gd_core.advice.stability import epoch_time, is_biased, rate_limit, time_to_reach
-from gd_core.engine.stepping import Progress, part_of
-from gd_core.engine.work import most_epochs, require_affordable, run_work
-from gd_core.options import Schedule, Status
-from gd_core.plan import Plan
+from gd_core.advice.proposals import PROMPT_WORK, Proposals
+from gd_core.advice.rates import opening_rate, rounded_down
+from gd_core.advice.stability import is_biased
+from gd_core.advice.status import has_arrived
+from gd_core.engine.progress import Progress, part_of
+from gd_core.engine.work import require_affordable, run_work
+from gd_core.options import Order, Schedule, Status
+from gd_core.plan import DEFAULT_HALF_LIFE, Plan
 from gd_core.problem.closeness import converged_excess, good_enough_excess, shortfall
 from gd_core.problem.least_squares import LeastSquares
-from gd_core.rules import Adam, Newton
 from gd_core.run import Run
 
-PROMPT_WORK = 800_000  # for one attempt with no promise of getting there
-_GROWTH = 4
+PACE = ("learning_rate", "epochs", "schedule", "half_life")
+"""The settings that are usually left to choose."""
+
+_RETREAT = 4  # times less of a rate, after one that diverged
 _MOST_RETREATS = 5
-_LONG_EPOCH = 10_000  # steps: time enough to settle after several halvings at once
-_HALVINGS_IN_A_LONG_EPOCH = 3
-_DIVERGING_STEPS = 100  # enough to show a run leaving
+_STALLED = 0.8  # of the excess, left after a much longer run
+_SETTLED_FRAMES = 5  # in a row, so that a swing through the minimum does not count
+_MOST_OF_THE_BAR = 0.9
+_RECORDING_WORK = 1000  # of a run's frames, however short it is
 
 
-@dataclass(frozen=True)
-class LeftToChoose:
-    """The settings that are ours to choose."""
+def with_defaults(plan: Plan, names: frozenset[str]) -> Plan:
+    """The plan as it is before any of these settings has been chosen."""
+    defaults: dict[str, Any] = {
+        "epochs": 1,
+        "schedule": Schedule.CONSTANT,
+        "half_life": DEFAULT_HALF_LIFE,
+        "order": Order.SHUFFLE,
+    }
+    return replace(plan, **{name: defaults[name] for name in names & defaults.keys()})
 
-    rate: bool
-    epochs: bool
-    schedule: bool
-    half_life: bool
+
+class OverBudget(Exception):
+    """The next attempt would take more work than the search was given."""
 
 
 class Search:
+    """`chosen` names the settings that are ours to choose. No one attempt takes more work than `limit`."""
+
     def __init__(
-        self, problem: LeastSquares, free: LeftToChoose, limit: float, progress: Progress | None
+        self,
+        problem: LeastSquares,
+        chosen: frozenset[str],
+        limit: float,
+        progress: Progress | None = None,
+        budget: float = math.inf,
     ) -> None:
-        self._problem, self._free, self._limit, self._progress = problem, free, limit, progress
-        self._done = 0.0
+        self._problem, self._chosen, self._limit, self._progress = problem, chosen, limit, progress
+        self._proposals = Proposals(problem, chosen, limit)
+        self._budget, self.spent, self._bar = budget, 0.0, 0.0
 
     def best_run(self, plan: Plan) -> Run:
-        if not self._free.rate:
-            return self._best_of(self._lengthened(plan))
+        """The plan's values for the chosen settings are ignored."""
+        plan = with_defaults(plan, self._chosen)
+        if "learning_rate" in self._chosen:
+            run = self._with_a_rate(plan)
+            falls_short = run.automatic and run.steps_per_epoch > 1 and not has_arrived(run)
+            return (self._in_file_order(plan) or run) if falls_short else run
+        if "epochs" in self._chosen:
+            return self._best_of(self._proposals.lengthened(plan))
+        return self._run(plan, last=True)
+
+    def _with_a_rate(self, plan: Plan) -> Run:
         # Theory leaves out some ways to diverge, such as momentum in step with a fixed order of rows.
         rate = opening_rate(self._problem, plan)
         for _ in range(_MOST_RETREATS):
-            run = self._best_of(self._attempts(plan.with_rate(rate)))
+            run = self._best_of(self._proposals.attempts(plan.with_rate(rate)))
             if run.status is not Status.DIVERGED:
                 break
-            rate = rounded_down(rate / _GROWTH)
+            rate = rounded_down(rate / _RETREAT)
         return run
 
-    def _attempts(self, plan: Plan) -> Iterator[Plan]:
-        if plan.batch_size < self._problem.rows:
-            return self._annealed(plan)
-        if isinstance(plan.rule, Adam) and self._free.epochs and self._free.schedule:
-            return self._adam_attempts(plan)
-        return self._lengthened(plan)
+    def _in_file_order(self, plan: Plan) -> Run | None:
+        """A narrow valley can take millions of epochs, which only a fixed order of rows makes affordable."""
+        if "order" in self._chosen:
+            plan = replace(plan, order=Order.FILE)
+        arrived = []
+        for attempt in self._proposals.steady(plan):
+            if self._is_finished(run := self._run(attempt)) and has_arrived(run):
+                return run
+            arrived += [run] * has_arrived(run)
+        return min(arrived, key=lambda run: run.cost, default=None)
 
     def _best_of(self, attempts: Iterator[Plan]) -> Run:
         """The first attempt that is good enough, or else the best of them."""
@@ -72,24 +104,29 @@ class Search:
                 break
         return min(runs, key=lambda run: run.cost)
 
-    def _run(self, plan: Plan) -> Run:
+    def _run(self, plan: Plan, last: bool = False) -> Run:
         require_affordable(self._problem, plan, self._limit)
+        work = run_work(self._problem, plan) + _RECORDING_WORK
+        if self.spent + work > self._budget:
+            raise OverBudget
+        self.spent += work
         # The number of attempts is not known, so each takes its share of what is left of the bar.
-        work = run_work(self._problem, plan)
-        begin, self._done = self._done, self._done + (1 - self._done) * 0.9 * work / (work + PROMPT_WORK)
-        tick = part_of(self._progress, begin, self._done)
-        return Run(self._problem, plan, tick, automatic=self._free.rate and self._free.epochs)
+        share = 1 if last else _MOST_OF_THE_BAR * work / (work + PROMPT_WORK)
+        begin, self._bar = self._bar, self._bar + (1 - self._bar) * share
+        return Run(self._problem, plan, part_of(self._progress, begin, self._bar), self._chosen)
 
     def _is_finished(self, run: Run) -> bool:
-        problem = self._problem
+        problem, rate_is_given = self._problem, "learning_rate" not in self._chosen
         if run.status is Status.DIVERGED:
             return run.overflowed or run.plan.rule.linear  # Adam's first strides can be wild, and it returns
         if shortfall(problem, run.theta) <= 1:
             return True
-        if run.steps_per_epoch > 1 and self._free.rate:
-            noisy = good_enough_excess(problem) > converged_excess(problem)
-            return noisy and bool(problem.excess(run.theta) <= good_enough_excess(problem))
-        return not self._free.rate and run.status is Status.HOVERING
+        if rate_is_given:
+            return run.status is Status.HOVERING
+        if run.status is not Status.CONVERGED and has_arrived(run) and self.spent > PROMPT_WORK / 2:
+            return True  # the next attempt would keep the user waiting, for the last few percent
+        noisy = run.steps_per_epoch > 1 and good_enough_excess(problem) > converged_excess(problem)
+        return noisy and bool(problem.excess(run.theta) <= good_enough_excess(problem))
 
     def _has_stalled(self, shorter: Run, longer: Run) -> bool:
         """Whether more epochs bought nothing, because of rounding or of a bias that no rate removes."""
@@ -97,110 +134,21 @@ class Search:
             return shorter.status is Status.CONVERGED and longer.cost >= shorter.cost
         before, after = self._problem.excess([shorter.theta, longer.theta])
         biased = longer.status is Status.HOVERING and is_biased(self._problem, longer.plan)
-        return biased and bool(after > 0.8 * before)
+        return biased and bool(after > _STALLED * before)
 
     def _trimmed(self, run: Run) -> Run:
         """The same run, ended as soon as it has settled."""
-        if not self._free.epochs or run.overflowed:
+        if "epochs" not in self._chosen or run.overflowed:
             return run
         gaps = shortfall(self._problem, run.thetas)
+        # Rounding may stop a run short of five digits: its last half then gains nothing.
         at_rounding = run.status is Status.CONVERGED and gaps[len(gaps) // 2] < 2 * gaps[-1]
-        bound = max(1, 2 * gaps[-1]) if at_rounding else 1
-        # A few frames in a row, so that a swing through the minimum does not count. Adam may leave again.
-        settled = np.convolve(np.append(gaps, [gaps[-1]] * 4) <= bound, np.ones(5), mode="valid") == 5
-        epochs = max(1, -(-int(run.steps[settled.argmax()]) // run.steps_per_epoch))
+        close = np.pad(gaps, (0, _SETTLED_FRAMES - 1), mode="edge") <= (
+            max(1, 2 * gaps[-1]) if at_rounding else 1
+        )
+        settled = sliding_window_view(close, _SETTLED_FRAMES).all(axis=1)
+        epochs = max(1, math.ceil(run.steps[settled.argmax()] / run.steps_per_epoch))
         if not settled.any() or epochs >= run.plan.epochs:
             return run
         shorter = self._run(replace(run.plan, epochs=epochs))
         return shorter if shorter.status is Status.CONVERGED else run
-
-    def _most(self, plan: Plan, hoped: float) -> int:
-        """The longest attempt: generous if about `hoped` epochs should get there, prompt if not."""
-        most = most_epochs(self._problem, plan, PROMPT_WORK, self._limit)
-        patient = most_epochs(self._problem, plan, self._limit / 8, self._limit)
-        return max(1, most, min(int(2 * hoped), patient) if hoped <= patient else 0)
-
-    def _lengthened(self, plan: Plan) -> Iterator[Plan]:
-        """The same method for ever more epochs."""
-        if not self._free.epochs:
-            yield plan
-            return
-        problem, steps = self._problem, plan.steps_per_epoch(self._problem.rows)
-        hoped = 1000 / steps
-        limit = rate_limit(problem, plan)
-        if limit is not None and plan.rate >= limit:
-            hoped = _DIVERGING_STEPS
-        elif isinstance(plan.rule, Newton):
-            hoped = 3 if plan.rate == 1 else 30 / plan.rate
-        elif plan.rule.linear:
-            goal = converged_excess(problem) * 1e-6 if steps == 1 else good_enough_excess(problem) / 100
-            time = time_to_reach(problem, np.array(plan.start), goal)
-            hoped = max(hoped / 2, time / plan.rate / epoch_time(problem, plan))
-        most = self._most(plan, hoped if plan.schedule is Schedule.CONSTANT else math.inf)
-        if plan.schedule is not Schedule.CONSTANT and self._free.rate and self._free.half_life:
-            plan = replace(plan, half_life=max(1, math.ceil(min(hoped, most) / 4)))
-        if plan.schedule is Schedule.STEP_DECAY:  # after 30 halvings nothing moves any more
-            most = min(most, math.ceil(30 * plan.half_life))
-        for epochs in _growing(hoped, most):
-            yield replace(plan, epochs=epochs)
-
-    def _adam_attempts(self, plan: Plan) -> Iterator[Plan]:
-        """At a constant rate Adam ends by circling the minimum. If it does not settle first, let it decay."""
-        most = self._most(plan, math.inf)
-        for epochs in _growing(400, min(most, 1600)):
-            yield replace(plan, epochs=epochs)
-        for epochs in _growing(6400, most):
-            yield replace(plan, epochs=epochs, schedule=Schedule.STEP_DECAY, half_life=max(1, epochs // 12))
-
-    def _annealed(self, plan: Plan) -> Iterator[Plan]:
-        """Mini-batches: cover the distance at the opening rate, then halve it until the jitter is small."""
-        problem, free = self._problem, self._free
-        quiet = rounded_down(quiet_rate(problem, plan))
-        halvings = max(0, math.ceil(math.log2(plan.rate) - math.log2(quiet)))
-        if not free.epochs:
-            yield self._fitted(plan, halvings, plan.epochs)
-            return
-        epochs_per_rate = 100 / plan.steps_per_epoch(problem.rows)  # the epochs at each rate
-        if plan.rule.linear:
-            epochs_per_rate = max(
-                epochs_per_rate / 2,
-                time_needed(problem, plan) / (1.5 * plan.rate * epoch_time(problem, plan)),
-            )
-        epochs_per_rate = math.ceil(min(epochs_per_rate, self._limit))
-        stepwise = free.schedule or plan.schedule is Schedule.STEP_DECAY
-        if stepwise:
-            plan = replace(plan, schedule=Schedule.STEP_DECAY)
-        first = epochs_per_rate * (halvings + 1 if stepwise else 1 << min(halvings, 4))
-        most = self._most(plan, first)
-        if stepwise and epochs_per_rate == 1 and plan.steps_per_epoch(problem.rows) >= _LONG_EPOCH:
-            first = 1 + math.ceil(halvings / _HALVINGS_IN_A_LONG_EPOCH)
-            patient = most_epochs(problem, plan, self._limit / 2, self._limit)
-            most = max(most, min(2 * first, patient))
-        for retries, epochs in enumerate(_growing(first, most)):
-            yield self._fitted(plan, halvings + retries, epochs)
-
-    def _fitted(self, plan: Plan, halvings: int, epochs: int) -> Plan:
-        """The plan that comes down by this many halvings within these epochs."""
-        plan = replace(plan, epochs=epochs)
-        if self._free.schedule:
-            decays = halvings > 0 and epochs > 1
-            plan = replace(plan, schedule=Schedule.STEP_DECAY if decays else Schedule.CONSTANT)
-        if self._free.half_life and plan.schedule is not Schedule.CONSTANT:
-            spells = halvings + 1 if plan.schedule is Schedule.STEP_DECAY else 1 << min(halvings, 5)
-            plan = replace(plan, half_life=max(1, epochs // spells))
-            long = plan.steps_per_epoch(self._problem.rows) >= _LONG_EPOCH
-            if long and plan.schedule is Schedule.STEP_DECAY and 1 < epochs < spells:
-                each = min(math.ceil(halvings / (epochs - 1)), _HALVINGS_IN_A_LONG_EPOCH)
-                plan = replace(plan, half_life=rounded_down(1 / each))
-        # If the schedule cannot come down that far, start lower, but not so low that the run stops short.
-        quiet = plan.rate * 0.5**halvings / max(float(plan.decay(max(epochs - 1, 0))), 0.5**halvings)
-        return plan.with_rate(rounded_down(min(plan.rate, max(quiet, arriving_rate(self._problem, plan)))))
-
-
-def _growing(first: float, most: int) -> Iterator[int]:
-    """Lengths from about `first` up to `most`, each a few times the last."""
-    epochs = max(1, math.ceil(min(first, most)))
-    yield epochs
-    while epochs < most:
-        epochs = epochs * _GROWTH if epochs * _GROWTH < most / 2 else most
-        yield epochs

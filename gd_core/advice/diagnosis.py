@@ -1,227 +1,241 @@
-"""Why a run went as it did, and which change of settings would help."""
+"""Why a run went as it did, and which changes of settings were seen to help."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 from typing import Any
 
-from gd_core.advice.rates import opening_rate
-from gd_core.advice.stability import epoch_time, is_biased, rate_limit, time_to_reach
+from gd_core.advice.findings import Cause, Changes, Finding, Fix, Remedy
+from gd_core.advice.overfitting import find_overfit, meets_every_row
+from gd_core.advice.rates import opening_rate, rounded_down
+from gd_core.advice.stability import is_biased, rate_limit
+from gd_core.advice.status import above_best, has_arrived
+from gd_core.advice.trials import AUTOMATIC, Trials, changed_problem
 from gd_core.arrays import allow_overflow
-from gd_core.engine.work import WORK_LIMIT, doubling_work, most_epochs
-from gd_core.options import Scale, Schedule, Status, Update
-from gd_core.plan import Plan
-from gd_core.problem.closeness import converged_excess, good_enough_excess
-from gd_core.problem.least_squares import LeastSquares
-from gd_core.rules import Newton
+from gd_core.engine.work import WORK_LIMIT, most_epochs
+from gd_core.options import Scale, Schedule, Status
+from gd_core.problem.closeness import NEAR_BEST
 from gd_core.run import Run
 
-_NARROW = 100  # a condition number
+NARROW = 100  # a condition number
+_WORTH_SCALING = 10  # times less of a condition number
 _NEAR_LIMIT = 0.8
-_AUTOMATIC_SLACK = 5  # automatic settings aim within 1% of the best cost, and promise 5%
-_QUICK_WORK = 50_000
+_BRISK = 0.9  # of the limit
+_FAR_SLOWER = 4  # times less of a rate
+_BATCH_GROWTH = 16
+_MOST_SIMPLER_MODELS = 3  # tried for each remedy
 
-
-class Cause(StrEnum):
-    """Each comment lists the keys of `Finding.numbers`. A limit or a count is None where none is known."""
-
-    RATE_TOO_LARGE = "rate-too-large"  # rate, limit
-    ZIG_ZAG = "zig-zag"  # rate, limit, share (of the limit)
-    RATE_TOO_SMALL = "rate-too-small"  # rate, suggested, steps_needed (beyond those taken), epochs_needed
-    TOO_FEW_EPOCHS = "too-few-epochs"  # steps_needed, epochs_needed (in all)
-    DECAYED_TOO_SOON = "decayed-too-soon"  # rate, last_rate
-    NARROW_VALLEY = "narrow-valley"  # condition, scaled_condition (None if scaling would not help)
-    NOISE_FLOOR = "noise-floor"  # batch_size, above_best (a share of the best cost; None if that is 0)
-    CIRCLING = "circling"  # rate: batch descent that swings round the minimum
-    OUT_OF_REACH = "out-of-reach"  # condition, most_epochs
-    DEPENDENT_COLUMNS = "dependent-columns"  # features (indices)
-    MORE_FEATURES_THAN_ROWS = "more-features-than-rows"  # parameters, rows
-
-
-class Remedy(StrEnum):
-    LOWER_RATE = "lower-rate"
-    RAISE_RATE = "raise-rate"
-    AUTOMATIC = "automatic"
-    MORE_EPOCHS = "more-epochs"
-    SCALE = "scale"
-    DECAY = "decay"
-    LARGER_BATCH = "larger-batch"
-    NEWTON = "newton"
-    DROP_FEATURES = "drop-features"
-
-
-@dataclass(frozen=True)
-class Fix:
-    kind: Remedy
-    changes: dict[str, Any]  # by setting name; None means automatic, or all rows for batch_size
-
-
-@dataclass(frozen=True)
-class Finding:
-    cause: Cause
-    numbers: dict[str, Any]
-    fixes: tuple[Fix, ...]
-
-
-_AUTOMATIC = dict.fromkeys(("learning_rate", "epochs", "schedule", "half_life"))
+_SCALED: Changes = AUTOMATIC | {"scale": Scale.STANDARD, "start": None}
+_ALL_ROWS: Changes = AUTOMATIC | {"batch_size": None}
 
 
 @allow_overflow
 def diagnose(run: Run, work_limit: float = WORK_LIMIT) -> list[Finding]:
-    """What is worth saying about this run, most important first."""
-    fine = _is_fine(run)
-    pace = list(_too_fast(run))
-    if not (fine or pace):
-        pace.append(_why_short(run, work_limit))
-    valley = list(_valley(run, fine))
-    if pace and pace[0].cause is Cause.OUT_OF_REACH:  # if scaling would bring it in reach, say that first
-        scaling = [finding for finding in valley if finding.numbers["scaled_condition"]]
-        return [*scaling, *pace, *_columns(run.problem)]
-    return [*pace, *valley, *_columns(run.problem)]
+    """What is worth saying about this run, most important first.
+
+    Every fix has been run, and ended converged or, with mini-batches, within 5% of the lowest cost.
+    """
+    return _Diagnosis(run, work_limit).findings()
 
 
-def _is_fine(run: Run) -> bool:
-    """Converged, or as near as can be asked of mini-batches."""
-    if run.steps_per_epoch == 1 or run.status in (Status.CONVERGED, Status.DIVERGED):
-        return run.status is Status.CONVERGED
-    allowed = good_enough_excess(run.problem) * (_AUTOMATIC_SLACK if run.automatic else 1)
-    return bool(run.problem.excess(run.theta) <= allowed)
+class _Diagnosis:
+    def __init__(self, run: Run, work_limit: float) -> None:
+        self.run, self.problem, self.plan = run, run.problem, run.plan
+        self.work_limit, self.trials = work_limit, Trials(run, work_limit)
+        self.arrived = has_arrived(run)
+        self.limit = rate_limit(run.problem, run.plan)
 
+    def findings(self) -> list[Finding]:
+        ending, valley = list(self._ending()), list(self._valley())
+        if ending and ending[0].cause is Cause.OUT_OF_REACH:
+            # If scaling would bring it in reach, say that first. If not, the valley is already named.
+            found = [finding for finding in valley if finding.numbers["scaled_condition"]] + ending
+        else:
+            found = ending + valley
+        if not self.arrived and not any(finding.fixes for finding in found):
+            found[0] = replace(found[0], fixes=self._last_resort())
+        fit = list(self._fit())
+        return [*fit, *found, *self._columns()] if self.arrived else [*found, *fit, *self._columns()]
 
-def _why_short(run: Run, work_limit: float) -> Finding:
-    finding = _jitter(run) if run.status is Status.HOVERING else _too_slow(run, work_limit)
-    if not run.automatic or finding.numbers.get("epochs_needed"):
-        return finding
-    if finding.cause is Cause.NOISE_FLOOR and is_biased(run.problem, run.plan):
-        return finding
-    return _out_of_reach(run, work_limit)  # the other remedies are what the automatic settings have tried
+    def _ending(self) -> Iterator[Finding]:
+        """Why the run did not converge. A converged run has at most a zig-zag to report."""
+        run, zig_zag = self.run, self._zig_zag()
+        past_limit = self.limit is not None and self.plan.rate >= self.limit * (1 - 1e-9)
+        if run.status is Status.DIVERGED or (past_limit and run.status is not Status.CONVERGED):
+            yield self._too_large()
+        elif zig_zag and (zig_zag.fixes or run.status is Status.CONVERGED):
+            yield zig_zag
+        elif run.status is Status.UNFINISHED:
+            yield self._unfinished()
+        elif run.status is Status.HOVERING and not self._as_near_as_it_gets():
+            yield self._hovering()
 
+    def _as_near_as_it_gets(self) -> bool:
+        return self.arrived and (self.run.automatic or (above_best(self.run) or 0) <= NEAR_BEST)
 
-def _out_of_reach(run: Run, work_limit: float) -> Finding:
-    most = most_epochs(run.problem, run.plan, work_limit, work_limit)
-    numbers = {"condition": run.problem.condition, "most_epochs": most}
-    return Finding(Cause.OUT_OF_REACH, numbers, _newton(run.plan))
+    def _too_large(self) -> Finding:
+        rate = opening_rate(self.problem, self.plan)
+        lower = self._at_rate(Remedy.LOWER_RATE, rate) if rate < self.plan.rate else ()
+        numbers = {"rate": self.plan.rate, "limit": self.limit}
+        return Finding(Cause.RATE_TOO_LARGE, numbers, lower + self._automatic())
 
-
-def _too_fast(run: Run) -> Iterator[Finding]:
-    problem, plan = run.problem, run.plan
-    limit = rate_limit(problem, plan)
-    if limit is None:
-        if run.status is Status.DIVERGED:
-            yield Finding(Cause.RATE_TOO_LARGE, {"rate": plan.rate, "limit": None}, _safer(run))
-    elif plan.rate >= limit * (1 - 1e-9) and run.status is not Status.CONVERGED:
-        yield Finding(Cause.RATE_TOO_LARGE, {"rate": plan.rate, "limit": limit}, _safer(run))
-    elif _NEAR_LIMIT * limit < plan.last_rate < limit and run.last_step:
-        numbers = {"rate": plan.rate, "limit": limit, "share": plan.rate / limit}
+    def _zig_zag(self) -> Finding | None:
+        run, rate = self.run, self.plan.rate
+        if not (self.limit and _NEAR_LIMIT * self.limit < self.plan.last_rate < self.limit and run.last_step):
+            return None
         # In a narrow valley the zig-zag is the price of speed, and a lower rate would only be slower.
-        slowest = 1 - opening_rate(problem, plan) * float(problem.curvatures[-1])
-        helps = isinstance(plan.rule, Newton) or (
-            not plan.rule.inertia and 2 * plan.rate / limit - 1 > slowest
-        )
-        yield Finding(Cause.ZIG_ZAG, numbers, _safer(run) if helps else ())
+        lower = {"learning_rate": opening_rate(self.problem, self.plan)}
+        fixes = (Fix(Remedy.LOWER_RATE, lower),) if self._is_quicker(lower) else ()
+        return Finding(Cause.ZIG_ZAG, {"rate": rate, "limit": self.limit, "share": rate / self.limit}, fixes)
 
+    def _is_quicker(self, changes: Changes) -> bool:
+        other = self.trials.arrival(changes)
+        return other is not None and _steps_to_converge(other) < _steps_to_converge(self.run)
 
-def _safer(run: Run) -> tuple[Fix, ...]:
-    rate, automatic = opening_rate(run.problem, run.plan), Fix(Remedy.AUTOMATIC, dict(_AUTOMATIC))
-    # A schedule that has already brought the rate under control would make a lower one too slow.
-    recovering = run.plan.last_rate < run.plan.rate and run.status is not Status.DIVERGED
-    if rate < run.plan.rate and run.plan.epochs and not recovering:
-        return Fix(Remedy.LOWER_RATE, {"learning_rate": rate}), automatic
-    return (automatic,)
+    def _unfinished(self) -> Finding:
+        run, plan = self.run, self.plan
+        if run.automatic and self.arrived:
+            return Finding(Cause.NEAR_ENOUGH, {"above_best": above_best(run)})
+        if run.automatic:
+            return self._out_of_reach()
+        suggested = opening_rate(self.problem, plan)
+        if "learning_rate" not in run.chosen and plan.epochs:
+            if plan.rate < suggested / _FAR_SLOWER:
+                faster = self._at_rate(Remedy.RAISE_RATE, suggested) or self._automatic()
+                numbers, longer = self._more_epochs()
+                numbers |= {"rate": plan.rate, "suggested": suggested}
+                return Finding(Cause.RATE_TOO_SMALL, numbers, faster + longer)
+            if plan.last_rate < plan.rate / _FAR_SLOWER and not self._more_epochs()[1]:
+                return self._decayed()
+        if "epochs" in run.chosen:
+            return self._out_of_reach()
+        numbers, longer = self._more_epochs()
+        return Finding(Cause.TOO_FEW_EPOCHS, numbers, longer or self._automatic())
 
+    def _more_epochs(self) -> tuple[dict[str, Any], tuple[Fix, ...]]:
+        """How much longer the run needs, as seen by running it on."""
+        unknown = {"steps_needed": None, "epochs_needed": None}
+        longer = None if "epochs" in self.run.chosen else self.trials.arrival({"epochs": None})
+        if longer is None or longer.cost >= self.run.cost or longer.last_step <= self.run.last_step:
+            return unknown, ()
+        same_path = replace(longer.plan, epochs=self.plan.epochs) == self.plan
+        if longer.converged_step is None or not same_path:
+            return unknown, (Fix(Remedy.MORE_EPOCHS, {"epochs": None}),)
+        epochs = math.ceil(longer.converged_step / longer.steps_per_epoch)
+        numbers = {"steps_needed": longer.converged_step - self.run.last_step, "epochs_needed": epochs}
+        return numbers, self.trials.first_working(Remedy.MORE_EPOCHS, [{"epochs": epochs}, {"epochs": None}])
 
-def _jitter(run: Run) -> Finding:
-    problem, plan = run.problem, run.plan
-    decay = Fix(Remedy.DECAY, _AUTOMATIC | {"schedule": Schedule.STEP_DECAY})
-    if run.steps_per_epoch == 1:
-        return Finding(Cause.CIRCLING, {"rate": plan.rate}, (decay,))
-    noisy = problem.least_error_sum > converged_excess(problem)
-    numbers = {
-        "batch_size": plan.batch_size,
-        "above_best": run.cost / problem.best_cost - 1 if noisy else None,
-    }
-    larger, biased = 16 * plan.batch_size, is_biased(problem, plan)
-    changes = _AUTOMATIC | {"batch_size": larger if 2 * larger <= problem.rows and not biased else None}
-    batch = Fix(Remedy.LARGER_BATCH, changes)
-    return Finding(Cause.NOISE_FLOOR, numbers, (batch,) if biased else (decay, batch))
+    def _decayed(self) -> Finding:
+        constant: Changes = {"schedule": Schedule.CONSTANT}
+        fixes = self.trials.first_working(Remedy.CONSTANT_RATE, [constant, constant | {"epochs": None}])
+        numbers = {"rate": self.plan.rate, "last_rate": self.plan.last_rate}
+        return Finding(Cause.DECAYED_TOO_SOON, numbers, fixes + self._automatic())
 
+    def _out_of_reach(self) -> Finding:
+        most = most_epochs(self.problem, self.plan, self.work_limit, self.work_limit)
+        numbers = {"condition": self.problem.condition, "most_epochs": most}
+        return Finding(Cause.OUT_OF_REACH, numbers, self._automatic() or self._last_resort())
 
-def _too_slow(run: Run, work_limit: float) -> Finding:
-    problem, plan = run.problem, run.plan
-    suggested, most = opening_rate(problem, plan), most_epochs(problem, plan, work_limit, work_limit)
-    automatic = Fix(Remedy.AUTOMATIC, dict(_AUTOMATIC))
-    needed = _epochs_needed(run, plan.last_rate)
-    at_best = _epochs_needed(run, suggested) if suggested > plan.last_rate else needed
-    if (at_best or 0) > most:
-        return _out_of_reach(run, work_limit)
-    if plan.last_rate < plan.rate / 4 and plan.rate >= suggested / 4:
-        # Automatic settings help only if they would cover more ground than this run has.
-        fixes: tuple[Fix, ...] = (automatic,) if plan.half_life * 100 < most else _newton(plan)
-        return Finding(Cause.DECAYED_TOO_SOON, {"rate": plan.rate, "last_rate": plan.last_rate}, fixes)
+    def _hovering(self) -> Finding:
+        run, plan = self.run, self.plan
+        if run.automatic and not is_biased(self.problem, plan):
+            return self._out_of_reach()  # a decaying rate is what the automatic settings have tried
+        decayed = AUTOMATIC | {"schedule": Schedule.STEP_DECAY}
+        decay = () if run.automatic else self._closer(Remedy.DECAY, [decayed])
+        if run.steps_per_epoch == 1:
+            return Finding(Cause.CIRCLING, {"rate": plan.rate}, decay or self._automatic())
+        size = _BATCH_GROWTH * plan.batch_size
+        roomy = 2 * size <= self.problem.rows and not is_biased(self.problem, plan)
+        larger = self._closer(Remedy.LARGER_BATCH, [AUTOMATIC | {"batch_size": size}] * roomy + [_ALL_ROWS])
+        numbers = {"batch_size": plan.batch_size, "above_best": above_best(run)}
+        return Finding(Cause.NOISE_FLOOR, numbers, decay + larger)
 
-    if plan.schedule is not Schedule.CONSTANT:
-        needed = None  # the rate would not stay as it is
-    steps = None if needed is None else (needed - plan.epochs) * run.steps_per_epoch
-    numbers: dict[str, Any] = {"steps_needed": steps, "epochs_needed": needed}
-    longer = needed or max(4 * plan.epochs, math.ceil(400 / run.steps_per_epoch))
-    fixes = (Fix(Remedy.MORE_EPOCHS, {"epochs": longer}),) if longer <= most else ()
-    if run.steps_per_epoch > 1 and plan.rate > suggested:  # more of the same would only reach a high floor
-        fixes = (automatic,)
-    if plan.rate < suggested / 4 and plan.epochs:
-        batch = run.steps_per_epoch == 1 and plan.rule.linear and not plan.rule.inertia
-        faster = Fix(Remedy.RAISE_RATE, {"learning_rate": suggested}) if batch else automatic
-        numbers |= {"rate": plan.rate, "suggested": suggested}
-        return Finding(Cause.RATE_TOO_SMALL, numbers, (faster, *fixes))
-    return Finding(Cause.TOO_FEW_EPOCHS, numbers, fixes or _newton(plan))
-
-
-def _epochs_needed(run: Run, rate: float) -> int | None:
-    """The epochs in all, if the run went on at this constant rate. Exact where that is cheap."""
-    problem, plan = run.problem, run.plan
-    if not plan.rule.linear:
-        return None
-    goal = converged_excess(problem) if run.steps_per_epoch == 1 else good_enough_excess(problem)
-    more = time_to_reach(problem, run.theta, goal) / max(rate * epoch_time(problem, plan), 1e-300)
-    estimate = plan.epochs + math.ceil(min(more, 1e18))
-    longer = replace(plan, epochs=2 * estimate + 1000)
-    as_run = rate == plan.rate and run.steps_per_epoch == 1 and estimate < 1e9
-    if as_run and doubling_work(problem, longer) < _QUICK_WORK:
-        return Run(problem, longer).converged_step or 2 * longer.epochs
-    return estimate
-
-
-def _newton(plan: Plan) -> tuple[Fix, ...]:
-    if isinstance(plan.rule, Newton):
+    def _closer(self, kind: Remedy, candidates: list[Changes]) -> tuple[Fix, ...]:
+        """The first of these that arrives, and at a lower cost than a run that may already be near."""
+        for changes in candidates:
+            if (other := self.trials.arrival(changes)) and other.cost < self.run.cost:
+                return (Fix(kind, dict(changes)),)
         return ()
-    changes = _AUTOMATIC | {"rule": Newton.name, "batch_size": None}
-    if plan.update is Update.SEQUENTIAL:
-        changes["update"] = Update.SIMULTANEOUS
-    return (Fix(Remedy.NEWTON, changes),)
 
+    def _at_rate(self, kind: Remedy, rate: float) -> tuple[Fix, ...]:
+        """A new rate alone if one gets there in the given epochs, or else with as many as it takes."""
+        candidates: list[Changes] = [{"learning_rate": rate}]
+        if "epochs" not in self.run.chosen:
+            if self.limit is not None:
+                candidates.append({"learning_rate": rounded_down(_BRISK * self.limit)})
+            candidates.append({"learning_rate": rate, "epochs": None})
+        return self._closer(kind, candidates)
 
-def _valley(run: Run, fine: bool) -> Iterator[Finding]:
-    problem = run.problem
-    if problem.condition < _NARROW or (isinstance(run.plan.rule, Newton) and fine):
-        return
-    if problem.scale not in (Scale.STANDARD, Scale.STANDARD_SAMPLE):
-        scaled = problem.restated(Scale.STANDARD, problem.convention).condition
-        if scaled < problem.condition / 10:
-            fix = Fix(Remedy.SCALE, _AUTOMATIC | {"scale": Scale.STANDARD, "start": None})
-            yield Finding(
-                Cause.NARROW_VALLEY, {"condition": problem.condition, "scaled_condition": scaled}, (fix,)
-            )
+    def _automatic(self) -> tuple[Fix, ...]:
+        already = self.run.chosen >= AUTOMATIC.keys()
+        return () if already else self._closer(Remedy.AUTOMATIC, [AUTOMATIC])
+
+    def _last_resort(self) -> tuple[Fix, ...]:
+        """A change of method, the smallest first."""
+        changes = [(Remedy.LARGER_BATCH, _ALL_ROWS)] * (self.run.steps_per_epoch > 1)
+        for kind, candidate in [*changes, (Remedy.NEWTON, self.trials.newton())]:
+            if fixes := self.trials.first_working(kind, [candidate]):
+                return fixes
+        return ()
+
+    def _valley(self) -> Iterator[Finding]:
+        problem = self.problem
+        if problem.condition < NARROW or self.plan.rule.uses_curvature:
             return
-    if run.status is Status.UNFINISHED and not fine and not isinstance(run.plan.rule, Newton):
-        numbers = {"condition": problem.condition, "scaled_condition": None}
-        yield Finding(Cause.NARROW_VALLEY, numbers, _newton(run.plan))
+        if problem.scale not in (Scale.STANDARD, Scale.STANDARD_SAMPLE):
+            scaled = problem.restated(Scale.STANDARD, problem.convention).condition
+            if scaled < problem.condition / _WORTH_SCALING:
+                numbers = {"condition": problem.condition, "scaled_condition": scaled}
+                yield Finding(
+                    Cause.NARROW_VALLEY, numbers, self.trials.first_working(Remedy.SCALE, [_SCALED])
+                )
+                return
+        if self.run.status is Status.UNFINISHED and not self.arrived:
+            fixes = self.trials.first_working(Remedy.NEWTON, [self.trials.newton()])
+            yield Finding(
+                Cause.NARROW_VALLEY, {"condition": problem.condition, "scaled_condition": None}, fixes
+            )
+
+    def _fit(self) -> Iterator[Finding]:
+        """Doubts about the exact solution itself."""
+        problem, overfit = self.problem, find_overfit(self.problem)
+        fixes: tuple[Fix, ...] = ()
+        if overfit:
+            fixes += self._simpler(
+                Remedy.LOWER_DEGREE, [{"degree": d, "start": None} for d in overfit.degrees]
+            )
+            fixes += self._simpler(Remedy.RIDGE, [{"ridge": ridge} for ridge in overfit.ridges])
+        if meets_every_row(problem):
+            cause = Cause.MORE_FEATURES_THAN_ROWS if problem.size > problem.rows else Cause.TOO_FEW_ROWS
+            yield Finding(cause, {"parameters": problem.size, "rows": problem.rows}, fixes)
+        elif overfit:
+            numbers = {
+                "training_rmse": math.sqrt(overfit.training_error),
+                "unseen_rmse": math.sqrt(overfit.unseen_error),
+                "held_out": overfit.held_out,
+            }
+            yield Finding(Cause.OVERFITTING, numbers, fixes)
+
+    def _simpler(self, kind: Remedy, models: list[Changes]) -> tuple[Fix, ...]:
+        """The first of these models that does not overfit in its turn, with a method that arrives there."""
+        for model in models[:_MOST_SIMPLER_MODELS]:
+            if not find_overfit(changed_problem(self.problem, model)):
+                return self._with_a_method(kind, model)
+        return ()
+
+    def _with_a_method(self, kind: Remedy, changes: Changes) -> tuple[Fix, ...]:
+        methods = [{}, AUTOMATIC, self.trials.newton()]
+        return self.trials.first_working(kind, [changes | method for method in methods])
+
+    def _columns(self) -> Iterator[Finding]:
+        problem = self.problem
+        if problem.dependent and not meets_every_row(problem):
+            # One power of a column cannot be dropped, and nor can the only column.
+            droppable = problem.degree == 1 and len(problem.dependent) < problem.X.shape[1]
+            dropped = {"drop_features": problem.dependent, "start": None}
+            fixes = self._with_a_method(Remedy.DROP_FEATURES, dropped) if droppable else ()
+            yield Finding(Cause.DEPENDENT_COLUMNS, {"features": problem.dependent}, fixes)
 
 
-def _columns(problem: LeastSquares) -> Iterator[Finding]:
-    if problem.size > problem.rows:
-        yield Finding(Cause.MORE_FEATURES_THAN_ROWS, {"parameters": problem.size, "rows": problem.rows}, ())
-    elif problem.dependent:
-        # One power of a column cannot be dropped, and nor can the only column.
-        droppable = problem.degree == 1 and len(problem.dependent) < problem.X.shape[1]
-        fix = Fix(Remedy.DROP_FEATURES, {"drop_features": problem.dependent, "start": None})
-        yield Finding(Cause.DEPENDENT_COLUMNS, {"features": problem.dependent}, (fix,) if droppable else ())
+def _steps_to_converge(run: Run) -> float:
+    return math.inf if run.converged_step is None else run.converged_step

@@ -4,35 +4,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gd_core.advice.automatic import with_defaults
 from gd_core.advice.rates import opening_rate
 from gd_core.advice.stability import average_limit, rate_limit
 from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
-from gd_core.descent import take_step
-from gd_core.engine.batches import each_batch, stretches
 from gd_core.engine.frames import kept
-from gd_core.engine.loop import descend_in_a_loop
-from gd_core.engine.stepping import Progress, Stepper, part_of
-from gd_core.engine.work import Strategy, drawing_work, loop_work, run_work, stretch_length
+from gd_core.engine.loop import at_rates
+from gd_core.engine.progress import Progress, part_of
+from gd_core.engine.stepping import Stepper
+from gd_core.engine.work import drawing_work, loop_work, run_work
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
-from gd_core.rules import State
+from gd_core.run import Run
 from gd_core.trajectory import Trajectory
 
 _PREVIEW_WORK = 12_000
 _SET_UP_WORK = 200  # of each run that is made alone
 _ERROR_WORK = 0.008  # of one row's error at one rate
-_ABOUT_THE_LIMIT = (
-    0.5,
-    0.6,
-    0.7,
-    0.8,
-    0.9,
-    0.95,
-    0.99,
-    1.02,
-    1.1,
-    1.5,
-)  # shares of it: here paths differ most
+# Shares of the limit. Here paths differ most.
+_ABOUT_THE_LIMIT = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1.02, 1.1, 1.5)
 _PAST_OPENING = 50  # times the opening rate, for a rule that has no limit
 
 
@@ -58,6 +48,11 @@ def preview_rates(problem: LeastSquares, plan: Plan, count: int = 40, frames: in
         end = int(np.logical_and.accumulate(costs < HUGE).sum())
         trajectories.append(Trajectory(steps[:end], thetas[:end], costs[:end]))
     return Previews(rates, trajectories, rate_limit(problem, plan), last_step, last_step < planned)
+
+
+def as_if_rate_given(run: Run) -> Plan:
+    """The run's plan, without what was chosen to go with an automatic rate."""
+    return with_defaults(run.plan, run.chosen - {"epochs"})
 
 
 def rate_ladder(problem: LeastSquares, plan: Plan, count: int, span: float) -> Floats:
@@ -93,7 +88,7 @@ def paths_at(
     plan = replace(plan, epochs=-(-int(steps[-1]) // plan.steps_per_epoch(problem.rows)))
     if _work_one_by_one(problem, plan, len(rates)) < steps[-1] * _step_work(problem, plan, len(rates)):
         return _one_by_one(problem, plan, rates, steps, progress)
-    return _side_by_side(problem, plan, rates, steps, progress)
+    return at_rates(problem, plan, rates, steps, progress).swapaxes(0, 1)
 
 
 def _work_one_by_one(problem: LeastSquares, plan: Plan, count: int) -> float:
@@ -115,22 +110,3 @@ def _one_by_one(
         paths.append(Stepper(problem, plan.with_rate(rate), tick).states_at(steps)[:, 0])
         tick(1)
     return np.array(paths)
-
-
-def _side_by_side(
-    problem: LeastSquares, plan: Plan, rates: Floats, steps: Ints, progress: Progress | None
-) -> Floats:
-    """The plain loop, on one column of θ for each rate."""
-    first, last_step, wanted = plan.first_state(), int(steps[-1]), set(steps.tolist())
-    state: State = tuple(np.repeat(first[:, :, None], len(rates), axis=2))
-    thetas, step = [state[0]] if 0 in wanted else [], 0
-    length = stretch_length(problem, plan, Strategy(descend_in_a_loop, _step_work(problem, plan, len(rates))))
-    for stretch in stretches(problem, plan.with_rate(1), 0, last_step, length):
-        for batch, decay in zip(each_batch(problem, plan, stretch, first), stretch.rates, strict=True):
-            step += 1
-            batch.targets = batch.targets[:, None]
-            state = take_step(plan, state, batch, rates * decay, step)[0]
-            if step in wanted:
-                thetas.append(state[0])
-        part_of(progress, 0, 1)(step / last_step)
-    return np.array(thetas).transpose(2, 0, 1)

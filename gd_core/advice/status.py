@@ -1,6 +1,7 @@
 """Name the way that a run ended."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,7 +14,11 @@ from gd_core.plan import Plan
 from gd_core.problem.closeness import converged_excess, good_enough_excess
 from gd_core.problem.least_squares import LeastSquares
 
+if TYPE_CHECKING:
+    from gd_core.run import Run
+
 _ROUNDING = 1e-10  # a growth factor this close to 1 is 1
+NEAR_ENOUGH = 0.05  # above the lowest cost: all that is asked of mini-batches
 
 
 @allow_overflow
@@ -26,6 +31,19 @@ def status_of(problem: LeastSquares, plan: Plan, stepper: Stepper, steps: Ints, 
     return _by_theory(problem, plan, stepper, excess[-1] > excess[0]) or _by_course(
         problem, plan, steps, excess
     )
+
+
+def above_best(run: "Run") -> float | None:
+    """The share by which the run's cost is above the lowest. None where the lowest is as good as 0."""
+    problem = run.problem
+    return run.cost / problem.best_cost - 1 if problem.least_error_sum > converged_excess(problem) else None
+
+
+def has_arrived(run: "Run") -> bool:
+    """Converged, or as near as can be asked of mini-batches."""
+    if run.steps_per_epoch == 1 or run.status in (Status.CONVERGED, Status.DIVERGED):
+        return run.status is Status.CONVERGED
+    return run.cost <= (1 + NEAR_ENOUGH) * run.problem.best_cost
 
 
 def _by_theory(problem: LeastSquares, plan: Plan, stepper: Stepper, risen: bool) -> Status | None:

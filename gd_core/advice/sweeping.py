@@ -10,7 +10,7 @@ from gd_core.advice.stability import rate_limit
 from gd_core.advice.status import far_excess
 from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
 from gd_core.engine.frames import distinct_steps, kept
-from gd_core.engine.stepping import Progress
+from gd_core.engine.progress import Progress
 from gd_core.plan import Plan
 from gd_core.problem.closeness import converged_excess
 from gd_core.problem.least_squares import LeastSquares

@@ -6,15 +6,16 @@ import numpy as np
 import streamlit as st
 
 import gd_core as gd
+from descent_lab.experiment import Experiment, Progress
 from descent_lab.faults import refusing
 from descent_lab.figures.charts import sweep_scene
 from descent_lab.messages import Refusal, _, ngettext
-from descent_lab.ui import shell, text
+from descent_lab.ui import text
+from descent_lab.ui.compare.loaded import show_loaded
 from descent_lab.ui.player import play
 from descent_lab.ui.progress import progress_bar
 from descent_lab.ui.session import Session
-from descent_lab.wording.verdict import verdict
-from gd_core.plan import DEFAULT_HALF_LIFE
+from gd_core.advice.ladder import as_if_rate_given
 
 # Few enough that good rates have not all reached the bottom yet.
 USUAL_EPOCHS = 20
@@ -22,19 +23,10 @@ USUAL_EPOCHS = 20
 
 def show_sweep(session: Session) -> None:
     experiment = session.run(session.settings)
-    problem, settings = experiment.problem, session.settings
-    epochs = settings.epochs or USUAL_EPOCHS
-    # A loaded rate is a given one, so the sweep must not use a schedule that was chosen automatically.
-    plan = replace(
-        experiment.run.plan,
-        epochs=epochs,
-        schedule=gd.Schedule(settings.schedule or gd.Schedule.CONSTANT),
-        half_life=settings.half_life or DEFAULT_HALF_LIFE,
-    )
     try:
         with st.container(), progress_bar(_("Trying each rate…")) as progress, refusing():
-            inputs = (problem, settings.reset(("learning_rate",)))
-            sweep = session.pipeline.keep("sweep", inputs, lambda: gd.sweep(problem, plan, progress=progress))
+            inputs = (experiment.problem, session.settings.reset(["learning_rate"]))
+            sweep = session.pipeline.keep("sweep", inputs, lambda: _sweep(session, experiment, progress))
             text.say(
                 ngettext(
                     "The sidebar's method, run for {count:,} epoch at each of {rates} rates.",
@@ -48,20 +40,23 @@ def show_sweep(session: Session) -> None:
         return
 
     def load(rate: float) -> None:
-        session.change({"learning_rate": float(rate)})
+        session.change({"learning_rate": rate})
 
     def load_nearest(point: list[float]) -> None:
         load(sweep.rates[np.argmin(np.abs(np.log(sweep.rates / point[0])))])
 
-    play(sweep_scene(sweep, float(experiment.run.costs[0]), plan.rate), "sweep", pick=load_nearest)
-    text.headline(verdict(experiment), experiment.run.status)
-    with st.container(horizontal=True):
-        st.button(
-            _("Load the best rate"),
-            key="best",
-            disabled=sweep.best_rate is None,
-            on_click=load,
-            args=(sweep.best_rate,),
-        )
-        if st.button(_("Watch this run"), key="watch", icon=":material/play_arrow:"):
-            st.switch_page(shell.HOME)
+    play(sweep_scene(sweep, experiment.run), "sweep", pick=load_nearest)
+    show_loaded(session, experiment, _("Load the best rate"), sweep.best_rate, load)
+
+
+def _sweep(session: Session, experiment: Experiment, progress: Progress) -> gd.Sweep:
+    settings = experiment.settings
+    epochs = settings.epochs or USUAL_EPOCHS
+    if experiment.stochastic and not settings.epochs:
+        # A short race is won by a rate whose jitter, once it is loaded and runs on, never dies down.
+        automatic = settings.reset(["learning_rate"])
+        if automatic != settings:
+            experiment = session.pipeline.run(session.data, automatic, stage="automatic rate")
+        epochs = experiment.run.plan.epochs
+    plan = replace(as_if_rate_given(experiment.run), epochs=epochs)
+    return gd.sweep(experiment.problem, plan, progress=progress)

@@ -1,29 +1,58 @@
 """The verdict, and under it the diagnosis with its one-click fixes."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
+import gd_core as gd
 from descent_lab.experiment import Experiment
+from descent_lab.messages import ngettext
 from descent_lab.ui import text
 from descent_lab.ui.session import Session
+from descent_lab.ui.widgets import remembered
 from descent_lab.wording.findings import explain, remedies
-from descent_lab.wording.verdict import data_notes, verdict
+from descent_lab.wording.verdict import data_notes, mood, verdict
+
+# A fix takes its own button away. The number makes each script a new one, which the browser runs.
+_FOCUS_VERDICT = (
+    "<script>document.querySelector('h1.gd-verdict')?.focus({{preventScroll: true}}) // {}</script>"
+)
 
 
 def show_verdict(session: Session, experiment: Experiment) -> None:
-    text.headline(verdict(experiment), experiment.run.status)
+    text.headline(verdict(experiment), mood(experiment))
     text.aside(*data_notes(experiment))
+    converged = experiment.run.status is gd.Status.CONVERGED
+    remarks = [finding for finding in experiment.findings if converged and not finding.doubts_the_fit]
     for finding in experiment.findings:
-        with st.container(
-            horizontal=True, vertical_alignment="center", gap="xsmall", key=f"finding-{finding.cause}"
-        ):
-            text.say(explain(finding, experiment))
-            for index, (label, changes) in enumerate(remedies(finding, experiment)):
-                key = f"fix-{finding.cause}-{index}"
-                st.button(
-                    label,
-                    key=key,
-                    icon=":material/build:",
-                    size="medium",
-                    on_click=session.change,
-                    args=(changes,),
-                )
+        if finding not in remarks:
+            _show_finding(session, experiment, finding)
+    if remarks:
+        title = ngettext("{count} remark", "{count} remarks", len(remarks))
+        with st.expander(title, type="compact", key="remarks"):
+            for finding in remarks:
+                _show_finding(session, experiment, finding)
+    _keep_focus(session)
+
+
+def _show_finding(session: Session, experiment: Experiment, finding: gd.Finding) -> None:
+    def apply(changes: Mapping[str, object]) -> None:
+        session.change(changes)
+        remembered("just fixed", False)[1](True)
+
+    with st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", key=f"finding-{finding.cause}"
+    ):
+        text.say(explain(finding, experiment))
+        for index, (label, changes) in enumerate(remedies(finding, experiment)):
+            key = f"fix-{finding.cause}-{index}"
+            st.button(label, key=key, icon=":material/build:", size="medium", on_click=apply, args=(changes,))
+
+
+def _keep_focus(session: Session) -> None:
+    """After a fix, the keyboard goes on from the new verdict and not from the top of the page."""
+    just_fixed, remember = remembered("just fixed", False)
+    if just_fixed:
+        remember(False)
+        with st.container(key="unseen-focus"):
+            st.html(_FOCUS_VERDICT.format(session.reruns), unsafe_allow_javascript=True)

@@ -27,7 +27,8 @@ METHODS = [(rule, size) for rule in gd.RULES for size in (None, 4, 1) if rule !=
 
 
 def assert_good(run):
-    near_best = run.steps_per_epoch > 1 and run.cost <= 1.05 * run.problem.best_cost
+    jitters = run.steps_per_epoch > 1 or (run.plan.rule.circles and run.plan.schedule == "inverse-time")
+    near_best = jitters and run.cost <= 1.05 * run.problem.best_cost
     assert run.status == "converged" or (near_best and run.status != "diverged")
 
 

@@ -1,0 +1,104 @@
+"""Run a fix before offering it, exactly as an interface would apply it, and within a bound on the work."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from gd_core.advice.automatic import PACE, OverBudget, Search
+from gd_core.advice.findings import Changes, Fix, Remedy
+from gd_core.advice.status import has_arrived
+from gd_core.engine.work import run_work
+from gd_core.errors import InputError
+from gd_core.options import Update
+from gd_core.plan import Plan
+from gd_core.problem.least_squares import LeastSquares
+from gd_core.rules import RULES, Newton
+from gd_core.run import Run
+
+AUTOMATIC: Changes = dict.fromkeys(PACE)
+
+# Each trial may take half of what is left of this, to which the run's own work is added.
+_SHARED_WORK = 160_000
+_MOST_SHARED_WORK = 600_000
+_LEAST_WORK = 25_000  # for each trial, so that a costly failure does not keep a cheap fix from being tried
+_PLAN_SETTINGS = ("epochs", "schedule", "half_life", "update")
+
+
+class Trials:
+    """The runs that follow from changing one run's settings."""
+
+    def __init__(self, run: Run, work_limit: float) -> None:
+        self._run, self._work_limit = run, work_limit
+        self._work_left = min(_SHARED_WORK + run_work(run.problem, run.plan), _MOST_SHARED_WORK)
+        self._tried: list[tuple[Changes, Run | None]] = []
+
+    def arrival(self, changes: Changes) -> Run | None:
+        """The changed run, if it can be afforded and it arrives."""
+        for earlier, outcome in self._tried:
+            if earlier == changes:
+                return outcome
+        outcome = self._outcome(changes)
+        if outcome and has_arrived(outcome):
+            self._work_left = 0  # a second way out is not worth waiting for
+        else:
+            outcome = None
+        self._tried.append((changes, outcome))
+        return outcome
+
+    def first_working(self, kind: Remedy, candidates: Iterable[Changes]) -> tuple[Fix, ...]:
+        """The first of these changes that arrives, or nothing."""
+        for changes in candidates:
+            if self.arrival(changes):
+                return (Fix(kind, dict(changes)),)
+        return ()
+
+    def newton(self) -> Changes:
+        """The change that always arrives."""
+        changes = AUTOMATIC | {"rule": Newton.name, "batch_size": None}
+        sequential = self._run.plan.update is Update.SEQUENTIAL
+        return changes | {"update": Update.SIMULTANEOUS} if sequential else changes
+
+    def _outcome(self, changes: Changes) -> Run | None:
+        chosen = (self._run.chosen - changes.keys()) | {name for name in PACE if changes.get(name, 0) is None}
+        budget = max(self._work_left / 2, _LEAST_WORK)
+        try:
+            problem = changed_problem(self._run.problem, changes)
+        except InputError:
+            return None
+        search = Search(problem, chosen, self._work_limit, budget=budget)
+        try:
+            return search.best_run(_changed_plan(self._run.plan, problem, changes))
+        except (OverBudget, InputError):
+            return None
+        finally:
+            self._work_left -= search.spent
+
+
+def changed_problem(problem: LeastSquares, changes: Changes) -> LeastSquares:
+    """The same training rows under these changes. Only a change of columns reads the rows again."""
+    if "degree" in changes or "drop_features" in changes:
+        problem = LeastSquares(
+            np.delete(problem.X, changes.get("drop_features", ()), axis=1),
+            problem.y,
+            problem.scale,
+            problem.intercept,
+            problem.convention,
+            changes.get("degree", problem.degree),
+            problem.ridge,
+        )
+    if "scale" in changes:
+        problem = problem.restated(changes["scale"], problem.convention)
+    return problem.with_ridge(changes["ridge"]) if "ridge" in changes else problem
+
+
+def _changed_plan(plan: Plan, problem: LeastSquares, changes: Changes) -> Plan:
+    given = {name: value for name, value in changes.items() if value is not None}
+    plan = replace(plan, **{name: given[name] for name in _PLAN_SETTINGS if name in given})
+    if "rule" in changes:
+        plan = replace(plan, rule=RULES[changes["rule"]]())
+    if "learning_rate" in given:
+        plan = plan.with_rate(given["learning_rate"])
+    if "batch_size" in changes:
+        plan = replace(plan, batch_size=changes["batch_size"] or problem.rows)
+    return replace(plan, start=(0.0,) * problem.size) if "start" in changes else plan
