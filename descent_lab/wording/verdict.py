@@ -159,8 +159,8 @@ def data_notes(experiment: Experiment) -> list[Message]:
     if experiment.problem.cancels:
         notes.append(
             Message(
-                "These coefficients cancel each other so closely that, as printed, they do not give the fit "
-                "back. Subtract a round number from the feature, or lower the degree."
+                "These coefficients nearly cancel each other, so rounding them changes the fit. Subtracting "
+                "a round number from the feature, or a lower degree, makes them smaller."
             )
         )
     return notes

@@ -7,7 +7,7 @@ from typing import Any
 
 from gd_core.advice.findings import Cause, Changes, Finding, Fix, Remedy
 from gd_core.advice.overfitting import find_overfit, meets_every_row
-from gd_core.advice.rates import opening_rate, rounded_down
+from gd_core.advice.rates import opening_rate, quiet_rate, rounded_down
 from gd_core.advice.stability import is_biased, rate_limit
 from gd_core.advice.status import above_best, has_arrived
 from gd_core.advice.trials import AUTOMATIC, Trials, changed_problem
@@ -21,6 +21,7 @@ NARROW = 100  # a condition number
 _WORTH_SCALING = 10  # times less of a condition number
 _NEAR_LIMIT = 0.8
 _BRISK = 0.9  # of the limit
+_LOUDER = 2  # times the quiet rate, which aims at 1% where 5% will do
 _FAR_SLOWER = 4  # times less of a rate
 _BATCH_GROWTH = 16
 _MOST_SIMPLER_MODELS = 3  # tried for each remedy
@@ -73,8 +74,15 @@ class _Diagnosis:
     def _as_near_as_it_gets(self) -> bool:
         return self.arrived and (self.run.automatic or (above_best(self.run) or 0) <= NEAR_BEST)
 
+    def _steady_rate(self) -> float:
+        """One rate for the whole run: for mini-batches, low enough for their jitter to stay near the best."""
+        opening = opening_rate(self.problem, self.plan)
+        if self.run.steps_per_epoch == 1:
+            return opening
+        return min(opening, rounded_down(_LOUDER * quiet_rate(self.problem, self.plan)))
+
     def _too_large(self) -> Finding:
-        rate = opening_rate(self.problem, self.plan)
+        rate = self._steady_rate()
         lower = self._at_rate(Remedy.LOWER_RATE, rate) if rate < self.plan.rate else ()
         numbers = {"rate": self.plan.rate, "limit": self.limit}
         return Finding(Cause.RATE_TOO_LARGE, numbers, lower + self._automatic())
@@ -98,15 +106,14 @@ class _Diagnosis:
             return Finding(Cause.NEAR_ENOUGH, {"above_best": above_best(run)})
         if run.automatic:
             return self._out_of_reach()
-        suggested = opening_rate(self.problem, plan)
         if "learning_rate" not in run.chosen and plan.epochs:
-            if plan.rate < suggested / _FAR_SLOWER:
+            if plan.last_rate < plan.rate / _FAR_SLOWER and not self._more_epochs()[1]:
+                return self._decayed()
+            if plan.rate < (suggested := self._steady_rate()) / _FAR_SLOWER:
                 faster = self._at_rate(Remedy.RAISE_RATE, suggested) or self._automatic()
                 numbers, longer = self._more_epochs()
                 numbers |= {"rate": plan.rate, "suggested": suggested}
                 return Finding(Cause.RATE_TOO_SMALL, numbers, faster + longer)
-            if plan.last_rate < plan.rate / _FAR_SLOWER and not self._more_epochs()[1]:
-                return self._decayed()
         if "epochs" in run.chosen:
             return self._out_of_reach()
         numbers, longer = self._more_epochs()

@@ -8,7 +8,7 @@ from gd_core.advice.automatic import with_defaults
 from gd_core.advice.rates import opening_rate
 from gd_core.advice.stability import average_limit, rate_limit
 from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
-from gd_core.engine.frames import kept
+from gd_core.engine.frames import distinct_steps
 from gd_core.engine.loop import at_rates
 from gd_core.engine.progress import Progress, part_of
 from gd_core.engine.stepping import Stepper
@@ -41,13 +41,21 @@ def preview_rates(problem: LeastSquares, plan: Plan, count: int = 40, frames: in
     rates = np.union1d(rate_ladder(problem, plan, count - 1, span=1e3), [plan.rate])
     planned = plan.epochs * plan.steps_per_epoch(problem.rows)
     last_step = affordable_steps(problem, plan, len(rates), _PREVIEW_WORK)
-    steps = kept(last_step, frames)
+    steps = _preview_steps(last_step, frames)
     trajectories = []
     for thetas in paths_at(problem, plan, rates, steps):
         costs = problem.cost(thetas)
         end = int(np.logical_and.accumulate(costs < HUGE).sum())
         trajectories.append(Trajectory(steps[:end], thetas[:end], costs[:end]))
     return Previews(rates, trajectories, rate_limit(problem, plan), last_step, last_step < planned)
+
+
+def _preview_steps(last_step: int, frames: int) -> Ints:
+    """Every step at first, since a zig-zag that is sampled every other step looks smooth."""
+    if last_step <= frames:
+        return np.arange(last_step + 1)
+    opening = frames // 2
+    return distinct_steps(np.arange(opening), np.geomspace(opening, last_step, frames - opening).round())
 
 
 def as_if_rate_given(run: Run) -> Plan:
