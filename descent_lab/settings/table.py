@@ -87,10 +87,13 @@ class Settings(ReadOptions, Selection):
         Message("Epochs until the schedule has halved the rate."),
         parsing.positive,
     )
-    order: str = chosen(
-        "shuffle",
+    order: str | None = chosen(
+        None,
         Message("Row order"),
-        Message("The order in which SGD and mini-batches meet the rows."),
+        Message(
+            "The order in which SGD and mini-batches meet the rows. Left out, they are shuffled, unless an "
+            "automatic run would then take too long."
+        ),
         {"shuffle": Message("Shuffled each epoch"), "file": Message("As in the file")},
     )
     seed: int = typed(

@@ -119,7 +119,7 @@ def more_settings(form: Form, *, racing: bool = False) -> None:
         "schedule": True,
         "half_life": settings.schedule not in (None, "constant"),
         "order": has_order,
-        "seed": draws_rows or (has_order and settings.order == "shuffle"),
+        "seed": draws_rows or (has_order and settings.order != "file"),
         "cost": True,
         "update": True,
         "start": True,
