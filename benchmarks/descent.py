@@ -51,6 +51,14 @@ def fitted(data: Data, ridge: float = 0, holdout: float | None = None, **setting
     return run.theta if run.held_out_costs is None else run.held_out_costs
 
 
+def scored(data: Data, ridge: float = 0, holdout: float | None = None) -> Floats:
+    """What `descent-lab fit` works out once it has read the file."""
+    problem = gd.LeastSquares(*data, ridge=ridge, holdout=holdout)
+    models = gd.fit(problem).model, problem.exact
+    scorers = [problem.score] if problem.held_out is None else [problem.score, problem.held_out.score]
+    return np.array([score(model).cost for score in scorers for model in models])
+
+
 batch = partial(fitted, rule=gd.Plain(0.01), epochs=1500)
 sgd = partial(fitted, rule=gd.Plain(SGD_RATE), epochs=50, batch_size=1)
 
@@ -128,18 +136,17 @@ def against_no_fast_path() -> Iterator[Race]:
 
 
 def against_no_extras() -> Iterator[Race]:
-    for name, task, rounds in (
-        ("batch, 1500 steps", batch, 30),
-        ("SGD, 5 epochs", partial(sgd, epochs=5), 7),
+    floor = round(1 / (1 + MOST_ADDED), 2)
+    for name, task, least, rounds in (
+        ("default run and its scores", scored, floor, 15),
+        ("SGD, 5 epochs", partial(sgd, epochs=5), floor, 7),
+        ("batch, 1500 steps alone", batch, None, 30),  # drawing the held-out rows is much of a millisecond
     ):
         for features in (1, 10):
             data = generated(ROWS, features)
-            for added, extras in (
-                ("ridge", {"ridge": 10}),
-                ("ridge and a hold-out", {"ridge": 10, "holdout": 0.2}),
-            ):
-                floor = round(1 / (1 + MOST_ADDED), 2)
-                yield Race(f"{name}, with {added}", data, partial(task, **extras), task, floor, False, rounds)
+            for added, holdout in (("ridge", None), ("ridge and a hold-out", 0.2)):
+                with_extras = partial(task, ridge=10, holdout=holdout)
+                yield Race(f"{name}, with {added}", data, with_extras, task, least, False, rounds)
 
 
 def race_row(race: Race, missed: list[str]) -> list[str]:
