@@ -13,16 +13,19 @@ from gd_core.fitting import fit
 from gd_core.homework.checking import Check, Verdict, check
 from gd_core.homework.logs import LogCheck, Logged, check_log
 from gd_core.homework.slips import Slip
-from gd_core.options import Cost, Order, Scale, Schedule, Status, Update
+from gd_core.options import Cost, HoldoutFrom, Order, Scale, Schedule, Status, Update
 from gd_core.plan import Plan
+from gd_core.problem.holdout import HeldOut
 from gd_core.problem.least_squares import LeastSquares
 from gd_core.problem.model import Model, Score
-from gd_core.rules import RULES, Adam, Momentum, Newton, Plain, Rule
+from gd_core.rules import RULES, AdaGrad, Adam, Momentum, Newton, Plain, RMSProp, Rule, make_rule
 from gd_core.run import History, Run, Step
+from gd_core.trajectory import Trajectory
 
 __all__ = [
     "RULES",
     "WORK_LIMIT",
+    "AdaGrad",
     "Adam",
     "Cause",
     "Check",
@@ -30,7 +33,9 @@ __all__ = [
     "Fault",
     "Finding",
     "Fix",
+    "HeldOut",
     "History",
+    "HoldoutFrom",
     "InputError",
     "LeastSquares",
     "LogCheck",
@@ -41,6 +46,7 @@ __all__ = [
     "Order",
     "Plain",
     "Plan",
+    "RMSProp",
     "Remedy",
     "Rule",
     "Run",
@@ -51,12 +57,14 @@ __all__ = [
     "Status",
     "Step",
     "Sweep",
+    "Trajectory",
     "Update",
     "Verdict",
     "check",
     "check_log",
     "diagnose",
     "fit",
+    "make_rule",
     "rate_limit",
     "sweep",
 ]
