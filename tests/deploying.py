@@ -14,8 +14,8 @@ from browsing import require, text_file, upload, verdict, wait_for_views
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[1]
-# The player then opens on its last step, and leaves the processor to the rest of the test.
-STILL = {"reduced_motion": "reduce"}
+# The player then opens on its last step with no 3D view, and leaves the processor to the rest of the test.
+STILL = {"reduced_motion": "reduce", "webgl": False}
 # Streamlit finds this machine's address by choosing a route to here for a UDP socket. It sends no packet.
 _ROUTE_CHOICE = str(("8.8.8.8", 1))
 

@@ -4,6 +4,12 @@ from browsing import require
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=driving.PATIENCE_SECONDS * 1000)
+WITHOUT_WEBGL = """{
+    const {getContext} = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+        return kind.includes("webgl") ? null : getContext.call(this, kind, ...rest);
+    };
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -34,10 +40,12 @@ def visit(browser, request):
         if not sent.url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:")):
             faults.append(f"asked for {sent.url}")
 
-    def open_page(address="", *, using=browser, **options):
+    def open_page(address="", *, using=browser, webgl=True, **options):
         context = using.new_context(**{"viewport": {"width": 1440, "height": 900}, **options})
         context.set_default_timeout(driving.PATIENCE_SECONDS * 1000)
         contexts.append(context)
+        if not webgl:
+            context.add_init_script(WITHOUT_WEBGL)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack or error))
         page.on("request", check)

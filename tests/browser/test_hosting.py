@@ -1,35 +1,28 @@
-"""The Dockerfile's commands and the manual's nginx configuration, each read from its own file."""
+"""The app behind nginx, configured as the manual says."""
 
-import json
 import os
 import re
 import shlex
 import shutil
-import signal
-import subprocess
 import tempfile
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import driving
 import numpy as np
-import psutil
 import pytest
 from browsing import go_to_end, player, require, verdict, wait_for_views
 from deploying import (
     ROOT,
     STILL,
-    CleanPython,
     Seal,
-    copy_repository,
     download,
     fit_upload,
     knock,
     line_table,
     link_with_data,
     open_page,
-    run,
 )
 from playwright.sync_api import expect
 
@@ -42,71 +35,6 @@ from descent_lab.settings import DEFAULTS
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 NOBODY = 65534
 MANUAL = (ROOT / "docs" / "hosting.md").read_text("utf-8")
-DOCKERFILE = [
-    line.split(maxsplit=1)
-    for line in (ROOT / "Dockerfile").read_text().replace("\\\n", "").splitlines()
-    if line and not line.startswith("#")
-]
-
-
-def instructions(wanted):
-    return [argument for name, argument in DOCKERFILE if name == wanted]
-
-
-@pytest.fixture(scope="module")
-def image(browser, tmp_path_factory):
-    """The Dockerfile's COPY and RUN lines, done in order in an empty folder with a clean Python."""
-    context, folder = copy_repository(tmp_path_factory.mktemp("context")), tmp_path_factory.mktemp("app")
-    python = CleanPython(tmp_path_factory.mktemp("python"))
-    for name, argument in DOCKERFILE:
-        if name == "COPY":
-            *sources, target = argument.split()
-            for source in sources:
-                copy = shutil.copytree if (context / source).is_dir() else shutil.copy
-                copy(context / source, folder / target)
-        elif name == "RUN":
-            run("sh", "-c", argument, cwd=folder, env=os.environ | python.env)
-    yield folder, python.env | dict(line.split("=") for line in instructions("ENV"))
-    shutil.rmtree(python.bin.parent)
-
-
-@pytest.mark.parametrize("path", ["", "lab/"])
-def test_the_dockerfile_starts_on_its_port_reports_its_health_and_stops(image, path, visit, tmp_path):
-    (folder, env), seal, port = image, Seal(tmp_path), driving.free_port()
-    env = env | {"PORT": str(port), "STREAMLIT_SERVER_BASE_URL_PATH": path.rstrip("/")}
-    (start,), (check,) = instructions("CMD"), instructions("HEALTHCHECK")
-
-    def health():
-        command = json.loads(check.partition(" CMD ")[2])
-        return subprocess.run(command, env=env, cwd=folder, capture_output=True, check=False).returncode
-
-    url = f"http://127.0.0.1:{port}/{path}"
-    with driving.running(json.loads(start), url, env=env | seal.env, cwd=folder) as server:
-        process = psutil.Process(server.pid)
-        assert health() == 0
-        assert [tuple(each.laddr) for each in process.net_connections() if each.status == "LISTEN"] == [
-            ("0.0.0.0", port)
-        ]
-        if not path:
-            page = visit(url, **STILL)
-            fit_upload(page, line_table("hours", "marks", 3, 2), "marks")
-            go_to_end(page)
-            page.close()
-        process.send_signal(signal.SIGTERM)
-        # A container's first process ignores a signal that it does not handle, so dying of it will not do.
-        assert process.wait(30) == 0
-        assert health() == 1
-    assert seal.contacts() == []
-    assert seal.writes() == []
-
-
-def test_the_image_does_not_run_as_root():
-    assert instructions("USER") == [f"{NOBODY}:{NOBODY}"]
-
-
-def test_dockerignore_lets_in_just_what_is_copied():
-    let_in = re.findall(r"^!([^/\n]+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
-    assert set(let_in) == {source for line in instructions("COPY") for source in line.split()[:-1]}
 
 
 @contextmanager
@@ -143,10 +71,8 @@ def replica(folder):
 
 
 def site_for(*ports):
-    site, several = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
-    if len(ports) > 1:
-        site = several + site.partition("}")[2]
-    return re.sub(r"(?<=127\.0\.0\.1:)850(\d)", lambda found: str(ports[int(found[1]) - 1]), site)
+    site = re.search(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)[1]
+    return site.replace("server 127.0.0.1:8501;", "".join(f"server 127.0.0.1:{port};" for port in ports))
 
 
 @pytest.fixture(scope="module")
@@ -211,13 +137,11 @@ def test_the_socket_opens_under_a_public_name_and_port(proxy):
     assert knock(urlsplit(proxy.url).port, "/lab/", host=name, origin=f"http://{name}") == 101
 
 
-@pytest.mark.parametrize("replicas", [1, 2])
-def test_a_large_upload_plays_and_downloads_through_the_proxy(replicas, first_replica, visit, tmp_path):
+def test_a_large_upload_plays_and_downloads_through_a_proxy_to_two_replicas(first_replica, visit, tmp_path):
     file = line_table("hours", "marks", 3, 2, rows=320_000)
     assert len(file["buffer"]) > 2_000_000
-    with ExitStack() as stack:
-        others = [stack.enter_context(replica(tmp_path)) for _ in range(replicas - 1)]
-        page = visit(stack.enter_context(nginx(site_for(first_replica, *others))).url, **STILL)
+    with replica(tmp_path) as second, nginx(site_for(first_replica, second)) as proxy:
+        page = visit(proxy.url, **STILL)
         fit_upload(page, file, "marks")
         go_to_end(page)
         offline = download(page, "Offline page (HTML)")

@@ -16,6 +16,9 @@ from descent_lab import player
 from descent_lab.exports.page import document
 from descent_lab.teaching.samples import APP_FOLDER
 
+# Selenium's own WebKit class makes this deprecated call.
+pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
+
 # Whether each flat view has its figure, and something drawn on the canvas above it.
 DRAWN = """return ["fit", "cost", "contours"].every((name) => {
     const view = document.querySelector(`[data-view=${name}]`), canvas = view.querySelector(".gd-overlay");
