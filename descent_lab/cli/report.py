@@ -40,6 +40,7 @@ def as_json(experiment: Experiment) -> dict[str, Any]:
         "learning_rate": run.plan.rate,
         "epochs": run.plan.epochs,
         "steps": run.last_step,
+        "order": run.plan.order,
         "schedule": run.plan.schedule,
         "half_life": run.plan.half_life,
         "notes": [str(note) for note in verdict.data_notes(experiment)],

@@ -77,7 +77,7 @@ def run_section(experiment: Experiment, scene: Json, spell: Spelling | None = No
     summary = [verdict.settings_summary(experiment) + ".", *map(str, verdict.data_notes(experiment))]
     return "".join(
         [
-            tag("h1", verdict.verdict(experiment), f"gd-verdict gd-{experiment.run.status}"),
+            tag("h1", verdict.verdict(experiment), f"gd-verdict gd-{verdict.mood(experiment)}"),
             tag("p", " ".join(summary), "gd-aside"),
             *(tag("p", line.strip(), "gd-aside") for line in advice(experiment, spell)),
             embedded_player(scene),

@@ -23,7 +23,7 @@ def run_report(experiment: Experiment, spell: Spelling) -> Iterator[str]:
     yield from map(str, verdict.data_notes(experiment))
     yield from advice(experiment, spell)
     yield ""
-    yield from text_table(verdict.result_table(experiment))
+    yield from map(str.rstrip, text_table(verdict.result_table(experiment)))
     yield ""
     yield verdict.settings_summary(experiment)
     yield ""
