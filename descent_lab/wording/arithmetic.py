@@ -19,9 +19,8 @@ def _row_count(experiment: Experiment, step: gd.Step) -> int:
 
 
 def _grid(columns: dict[str, object], names: list[str], corner: str) -> Grid:
-    cells = [
-        [precise(value) for value in np.ravel(np.asarray(values)).tolist()] for values in columns.values()
-    ]
+    numbers = [np.ravel(np.asarray(values)) + 0.0 for values in columns.values()]  # adding 0 turns −0 into 0
+    cells = [list(map(precise, values.tolist())) for values in numbers]
     return [[corner, *columns], *map(list, zip(names, *cells, strict=True))]
 
 
@@ -66,7 +65,8 @@ def legend(experiment: Experiment, step: gd.Step) -> list[str]:
         notes.append(
             f"{factor} = {centred} / {precise(spread)}." if experiment.scaled else f"{factor} = {name}."
         )
-    notes.append(f"y = {experiment.dataset.target}.")
+    if experiment.dataset.target != "y":
+        notes.append(f"y = {experiment.dataset.target}.")
     notes += _method_notes(experiment)
     if _row_count(experiment, step) > MOST_ROWS or len(experiment.terms) > MOST_FEATURES:
         notes.append(
@@ -137,4 +137,6 @@ def update_table(experiment: Experiment, step: gd.Step, ahead: bool = False) -> 
         columns[_("{letter} before", letter=letter)] = step.state_before[name]
         columns[_("{letter} after", letter=letter)] = step.state_after[name]
     columns |= {_("change"): step.after - step.before, _("θ next") if ahead else _("θ after"): step.after}
-    return _grid(columns, experiment.symbols, "")
+    grid = _grid(columns, experiment.symbols, "")
+    # The longer side runs down the page, so that the new θ stays in sight in a narrow box.
+    return grid if len(columns) < problem.size else [list(line) for line in zip(*grid, strict=True)]

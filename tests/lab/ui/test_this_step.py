@@ -18,7 +18,7 @@ def columns_of(grid):
 
 def test_the_penalty_has_its_own_column_and_term():
     experiment = five_points(ridge=10, batch_size=2)
-    table = columns_of(arithmetic.update_table(experiment, experiment.run.step(1)))
+    table = {name: cells for name, *cells in arithmetic.update_table(experiment, experiment.run.step(1))}
     # The first two rows, (1, 1) and (2, 3), both have the error 2.
     assert table["Σ e·x"] == ["4", "6"]
     assert table["(m/n)·λθ"] == ["0", "8"]
