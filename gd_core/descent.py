@@ -79,8 +79,7 @@ def _take_step_entry_by_entry(
     moved, gradient = [], []
     for entry, before in enumerate(zip(*state, strict=True)):
         gradient.append(batch.partial(entry, errors_now, before[0]))
-        own_rate = rate[entry] if getattr(rate, "ndim", 0) == 2 else rate
-        after = plan.rule.update(before, gradient[entry], own_rate, step)
+        after = plan.rule.update(before, gradient[entry], rate, step)
         errors_now = errors_now + batch.effect(entry, after[0] - before[0])
         moved.append(after)
     return tuple(np.array(part) for part in zip(*moved, strict=True)), errors, gradient

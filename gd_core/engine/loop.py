@@ -37,12 +37,9 @@ def descend_in_a_loop(
 def at_rates(
     problem: LeastSquares, plan: Plan, rates: Floats, stops: Ints, progress: Progress | None = None
 ) -> Floats:
-    """θ after these increasing steps, with each of `rates` in place of the plan's: [stops, rates, size].
-
-    `rates` may also hold a row for each entry of θ.
-    """
+    """θ after these increasing steps, with each of `rates` in place of the plan's: [stops, rates, size]."""
     first = plan.first_state()
-    state: State = tuple(np.repeat(first[:, :, None], rates.shape[-1], axis=2))
+    state: State = tuple(np.repeat(first[:, :, None], len(rates), axis=2))
     reached, wanted, last = {0: state[0]}, set(stops.tolist()), int(stops[-1])
     length = max(1, _CELLS // (plan.batch_size + problem.size) // problem.size)
     for stretch in stretches(problem, plan.with_rate(1), 0, last, length):

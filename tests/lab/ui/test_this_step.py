@@ -1,4 +1,7 @@
-"""The words and tables of This step, checked by hand on the five points."""
+"""The words and tables of This step."""
+
+import numpy as np
+import pytest
 
 from descent_lab.experiment import Pipeline
 from descent_lab.settings import Settings
@@ -14,6 +17,29 @@ def five_points(**settings):
 
 def columns_of(grid):
     return {heading: cells for heading, *cells in zip(*grid, strict=True)}
+
+
+def numbers_by_name(lines):
+    return {name: np.array([float(cell.replace(",", "")) for cell in cells]) for name, *cells in lines[1:]}
+
+
+@pytest.mark.parametrize("update", ["simultaneous", "sequential"])
+@pytest.mark.parametrize(("cost", "factor"), [("half-mean", 1 / 7), ("sum", 2)])
+def test_a_step_checks_out_with_a_calculator(update, cost, factor):
+    settings = Settings(learning_rate=0.01, epochs=3, batch_size=7, rule="momentum", update=update, cost=cost)
+    experiment = Pipeline().run(SAMPLES["outlier"].load(), settings)
+    step = experiment.run.step(5)
+    rows = numbers_by_name(list(zip(*arithmetic.rows_table(experiment, step), strict=True)))
+    sums = numbers_by_name(arithmetic.update_table(experiment, step))
+    close = {"rel": 1e-5, "abs": 1e-4}
+    assert rows["ŷ"] == pytest.approx(sums["θ before"][0] + sums["θ before"][1] * rows["z1"], **close)
+    assert rows["e = ŷ − y"] == pytest.approx(rows["ŷ"] - rows["y"], **close)
+    errors = rows["e = ŷ − y"] + (sums["change"][0] if update == "sequential" else 0)
+    assert rows["e·z1"] == pytest.approx(errors * rows["z1"], **close)
+    assert sums["Σ e·z"] == pytest.approx([rows["e = ŷ − y"].sum(), rows["e·z1"].sum()], **close)
+    assert sums["gradient g"] == pytest.approx(factor * sums["Σ e·z"], **close)
+    assert sums["v after"] == pytest.approx(0.9 * sums["v before"] + sums["gradient g"], **close)
+    assert sums["θ after"] == pytest.approx(sums["θ before"] - 0.01 * sums["v after"], **close)
 
 
 def test_the_penalty_has_its_own_column_and_term():
