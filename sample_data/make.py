@@ -53,6 +53,12 @@ def curve(rng: np.random.Generator) -> None:
     write_csv("curve.csv", seconds=seconds, metres=metres.round(2))
 
 
+def wave(rng: np.random.Generator) -> None:
+    """Twelve rows to train on, then twelve between them to hold out."""
+    x = np.append(np.linspace(-1, 1, 12), np.linspace(-0.95, 0.95, 12)).round(2)
+    write_csv("wave.csv", x=x, y=(np.sin(2.8 * x) + rng.normal(0, 0.25, 24)).round(2))
+
+
 if __name__ == "__main__":
-    for seed, write in enumerate((age_and_height, houses, outlier, curve)):
+    for seed, write in {0: age_and_height, 1: houses, 2: outlier, 3: curve, 32: wave}.items():
         write(np.random.default_rng(seed))

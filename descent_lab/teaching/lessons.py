@@ -11,6 +11,7 @@ from descent_lab.figures.packing import Json
 from descent_lab.figures.scene import race_scene, run_scene
 from descent_lab.messages import Message, _
 from descent_lab.settings import Settings
+from descent_lab.teaching.races import GLIDE
 from descent_lab.teaching.samples import SAMPLES
 from descent_lab.wording.numbers import brief, readable, vector
 from descent_lab.wording.race import named
@@ -35,8 +36,8 @@ class Lesson:
     clock: str = "steps"
 
     def experiments(self) -> list[Experiment]:
-        pipeline = Pipeline()
-        return [pipeline.run(SAMPLES[self.sample].load(), settings) for settings in self.runs]
+        pipeline, sample = Pipeline(), SAMPLES[self.sample]
+        return [pipeline.run(sample.load(), sample.localised(settings)) for settings in self.runs]
 
     def scene(self, experiments: list[Experiment]) -> Json:
         return (
@@ -244,6 +245,62 @@ def _many_features(houses: Experiment) -> Quiz:
     )
 
 
+def _held_out_cost(experiment: Experiment) -> float:
+    assert experiment.run.held_out_costs is not None
+    return float(experiment.run.held_out_costs[-1])
+
+
+def _overfitting(*curves: Experiment) -> Quiz:
+    best, richest = min(curves, key=_held_out_cost), curves[-1]
+    return Quiz(
+        _(
+            "Each power of x lets the curve bend once more, so a higher degree always fits its training rows "
+            "at least as well. These curves learn from the {rows} filled points. The hollow ones are "
+            "held out.",
+            rows=best.problem.rows,
+        ),
+        _("Which curve predicts the held-out points best?"),
+        [_("Degree {degree}", degree=curve.settings.degree) for curve in curves],
+        curves.index(best),
+        _(
+            "Degree {best}. Degree {highest} has the lower training cost, {overfit_training} against "
+            "{training}, but it got there by following the noise: its held-out cost is {overfit_held_out} "
+            "against {held_out}. The straight line is too stiff to do well on either.",
+            best=best.settings.degree,
+            highest=richest.settings.degree,
+            overfit_training=brief(richest.run.cost),
+            training=brief(best.run.cost),
+            overfit_held_out=brief(_held_out_cost(richest)),
+            held_out=brief(_held_out_cost(best)),
+        ),
+    )
+
+
+def _penalty(penalised: Experiment) -> Quiz:
+    problem = penalised.problem
+    free, shrunk = problem.unpenalised.exact.coefficients[0], problem.exact.coefficients[0]
+    return Quiz(
+        _(
+            "Ridge adds λ·θ1² to the squared errors: a trough along θ1 = 0, laid over the bowl. Here λ is "
+            "{ridge}, and there are {rows} standardised rows. Without the penalty the slope is {slope}.",
+            ridge=brief(problem.ridge),
+            rows=problem.rows,
+            slope=brief(free),
+        ),
+        _("What does the penalty do to the slope?"),
+        [_("Nothing"), _("Halves it"), _("Makes it 0")],
+        int(np.argmin(np.abs(np.array([1, 0.5, 0]) - shrunk / free))),
+        _(
+            "It becomes {slope}. The rows pull θ1 out with a force of {rows}, and the penalty pulls it to 0 "
+            "with a force of {ridge}. So the bowl gets steeper along θ1, and its minimum slides towards 0 "
+            "without ever reaching it. θ0 goes free. With many powers of x, this is what calms the curve.",
+            slope=brief(shrunk),
+            rows=problem.rows,
+            ridge=brief(problem.ridge),
+        ),
+    )
+
+
 _RAW = Settings(scale="none")
 
 # The keys appear in links, so they never change.
@@ -277,5 +334,12 @@ LESSONS = {
         tuple(replace(_RAW, learning_rate=0.02, rule=rule) for rule in ("plain", "momentum")),
         _momentum,
     ),
-    "features": Lesson(Message("Many features"), "houses", (SAMPLES["houses"].settings,), _many_features),
+    "features": Lesson(Message("Many features"), "houses", (SAMPLES["houses"].preset,), _many_features),
+    "overfitting": Lesson(
+        Message("When a better fit is worse"),
+        "wave",
+        tuple(SAMPLES["wave"].preset.changed(GLIDE | {"degree": degree}) for degree in (1, 3, 9)),
+        _overfitting,
+    ),
+    "ridge": Lesson(Message("What the penalty does"), "age-height", (Settings(ridge=50),), _penalty),
 }

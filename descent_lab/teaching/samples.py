@@ -146,6 +146,13 @@ SAMPLES = {
         {"seconds": Message("time in seconds"), "metres": Message("height in metres")},
         Settings(degree=2),
     ),
+    "wave": Sample(
+        Message("A wave: overfitting"),
+        _GENERATED,
+        _file("wave.csv"),
+        {},
+        Settings(degree=9, holdout=12, holdout_from="end"),
+    ),
     "tips": Sample(
         Message("Restaurant tips"),
         Message("Bryant and Smith, Practical Data Analysis (1995), from plotly.data."),

@@ -5,7 +5,7 @@ from functools import cache
 import streamlit as st
 
 from descent_lab.experiment import Experiment
-from descent_lab.messages import _, language
+from descent_lab.messages import _, language, speaking
 from descent_lab.teaching.lessons import LESSONS
 from descent_lab.ui import shell, text
 from descent_lab.ui.player import play
@@ -17,9 +17,10 @@ _KEYS = list(LESSONS)
 
 
 @cache
-def _experiments(key: str) -> list[Experiment]:
-    """Lessons use only the samples, so every visitor can share their runs."""
-    return LESSONS[key].experiments()
+def _experiments(key: str, code: str) -> list[Experiment]:
+    """Lessons use only the samples, so all visitors who speak one language can share their runs."""
+    with speaking(code):
+        return LESSONS[key].experiments()
 
 
 def _title(key: str) -> str:
@@ -34,7 +35,7 @@ def choose_lesson() -> str:
 
 
 def show_lesson(session: Session, key: str) -> None:
-    lesson, experiments = LESSONS[key], _experiments(key)
+    lesson, experiments = LESSONS[key], _experiments(key, language.get())
     quiz = lesson.quiz(*experiments)
     guess, remember = remembered(f"guess {key}", None)
     scene = session.pipeline.keep("scene", (key, language.get()), lambda: lesson.scene(experiments))

@@ -47,7 +47,11 @@ class _Diagnosis:
         self.limit = rate_limit(run.problem, run.plan)
 
     def findings(self) -> list[Finding]:
-        ending, valley = list(self._ending()), list(self._valley())
+        # The first fix to be tried gets the most work, and an automatic run has only its valley to blame.
+        if self.run.automatic:
+            valley, ending = list(self._valley()), list(self._ending())
+        else:
+            ending, valley = list(self._ending()), list(self._valley())
         if ending and ending[0].cause is Cause.OUT_OF_REACH:
             # If scaling would bring it in reach, say that first. If not, the valley is already named.
             found = [finding for finding in valley if finding.numbers["scaled_condition"]] + ending

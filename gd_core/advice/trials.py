@@ -10,7 +10,7 @@ from gd_core.advice.findings import Changes, Fix, Remedy
 from gd_core.advice.status import has_arrived
 from gd_core.engine.work import run_work
 from gd_core.errors import InputError
-from gd_core.options import Update
+from gd_core.options import HoldoutFrom, Update
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
 from gd_core.rules import RULES, Newton
@@ -76,20 +76,31 @@ class Trials:
 
 
 def changed_problem(problem: LeastSquares, changes: Changes) -> LeastSquares:
-    """The same training rows under these changes. Only a change of columns reads the rows again."""
+    """The same rows under these changes. Only a change of columns reads the rows again."""
     if "degree" in changes or "drop_features" in changes:
-        problem = LeastSquares(
-            np.delete(problem.X, changes.get("drop_features", ()), axis=1),
-            problem.y,
-            problem.scale,
-            problem.intercept,
-            problem.convention,
-            changes.get("degree", problem.degree),
-            problem.ridge,
+        problem = _with_columns(
+            problem, changes.get("drop_features", ()), changes.get("degree", problem.degree)
         )
     if "scale" in changes:
         problem = problem.restated(changes["scale"], problem.convention)
     return problem.with_ridge(changes["ridge"]) if "ridge" in changes else problem
+
+
+def _with_columns(problem: LeastSquares, dropped: tuple[int, ...], degree: int) -> LeastSquares:
+    X, y, held_out = problem.X, problem.y, problem.held_out
+    if held_out is not None:
+        X, y = np.vstack([X, held_out.X]), np.append(y, held_out.y)
+    return LeastSquares(
+        np.delete(X, dropped, axis=1),
+        y,
+        problem.scale,
+        problem.intercept,
+        problem.convention,
+        degree,
+        problem.ridge,
+        holdout=len(y) - problem.rows,
+        holdout_from=HoldoutFrom.END,
+    )
 
 
 def _changed_plan(plan: Plan, problem: LeastSquares, changes: Changes) -> Plan:

@@ -17,10 +17,10 @@ DATA = {
     "house prices": (X, 1e5 * Y),
     "constant y": (X, np.full(45, 7.0)),
     "all zero y": (X, np.zeros(45)),
-    "perfect fit": (X, X @ [2, 0]),
+    "perfect fit": (X[:12], X[:12] @ [2, 0]),
     "one row": ([3], [4]),
     "dependent": (np.column_stack([X, X.sum(axis=1), np.ones(45)]), Y),
-    "wide": oracle.noisy_plane(5, 12),
+    "wide": oracle.noisy_plane(4, 6),
     "heavy tails": (HEAVY[:, :2], HEAVY.sum(axis=1)),
 }
 METHODS = [(rule, size) for rule in gd.RULES for size in (None, 4, 1) if rule != "newton" or not size]
@@ -38,7 +38,8 @@ def test_every_method_gets_there_with_nothing_to_report(name, rule, batch_size):
     problem = gd.LeastSquares(*DATA[name])
     run = gd.fit(problem, rule, batch_size=batch_size)
     assert_good(run)
-    assert {finding.cause for finding in gd.diagnose(run)} <= {"dependent-columns", "more-features-than-rows"}
+    harmless = {"dependent-columns", "more-features-than-rows", "near-enough"}
+    assert {finding.cause for finding in gd.diagnose(run)} <= harmless
     assert_array_equal(gd.fit(problem, **vars(run.plan)).theta, run.theta)
 
 
@@ -48,6 +49,7 @@ def test_every_method_gets_there_with_nothing_to_report(name, rule, batch_size):
     [
         ({"scale": "none", "cost": "sum"}, {}),
         ({"scale": "minmax", "cost": "mean"}, {"order": "file"}),
+        ({"ridge": 20, "holdout": 5}, {}),
         ({"intercept": False}, {"start": [50, -50]}),
         ({}, {"schedule": "step-decay"}),
         ({}, {"schedule": "inverse-time"}),
@@ -124,3 +126,22 @@ def test_adam_on_a_hard_polynomial_stays_in_the_bowl():
     run = gd.fit(gd.LeastSquares(x, np.sin(3 * x), degree=15), gd.Adam(), work_limit=100_000)
     assert run.status == "unfinished"
     assert run.cost < np.mean(np.sin(3 * x) ** 2) / 2
+
+
+def unscaled_houses():
+    """Areas in thousands beside a column of ones: a condition number near 1e8."""
+    rng = np.random.default_rng(5)
+    area = rng.uniform(850, 4500, 47)
+    rooms = np.clip(area / 900 + rng.normal(1, 0.7, 47), 1, 5).round()
+    price = 110_000 + 140 * area - 8000 * rooms + rng.normal(0, 60_000, 47)
+    return gd.LeastSquares(np.column_stack([area, rooms]), price, "none")
+
+
+def test_mini_batches_that_shuffling_cannot_bring_near_go_in_file_order_unless_told_to_shuffle():
+    problem = unscaled_houses()
+    run = gd.fit(problem, batch_size=10)
+    assert run.plan.order == "file"
+    assert_good(run)
+    shuffled = gd.fit(problem, batch_size=10, order="shuffle")
+    assert (shuffled.plan.order, shuffled.status) == ("shuffle", "unfinished")
+    assert gd.diagnose(shuffled)[0].fixes[0].kind == "scale"

@@ -1,11 +1,15 @@
 """Every fix that is offered works when it is applied as an interface applies it: by `fit`, afresh."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import gd_core as gd
 from gd_core.rules import make_rule
 
+SAMPLES = Path(__file__).parents[3] / "sample_data"
+RUNS = Path(__file__).parent / "runs"
 POSING = ("scale", "cost", "intercept", "degree", "ridge", "holdout")
 
 
@@ -63,3 +67,60 @@ def assert_fixes_work(X, y, settings):
 @pytest.mark.parametrize("seed", range(40))
 def test_whatever_goes_wrong_every_fix_on_offer_arrives(seed):
     assert_fixes_work(*random_case(seed))
+
+
+def table(path):
+    rows = np.loadtxt(path, delimiter=",", skiprows=1)
+    return rows[:, :-1], rows[:, -1]
+
+
+AGES = np.loadtxt(SAMPLES / "age_x.dat"), np.loadtxt(SAMPLES / "height_y.dat")
+FIVE = table(SAMPLES / "five_points.csv")
+ROW_BY_ROW = {"scale": "none", "epochs": 500, "batch_size": 1, "order": "file"}
+CREEPING = {"scale": "minmax", "cost": "mean", "rule": "momentum", "order": "file", "update": "sequential"}
+
+
+@pytest.mark.parametrize(
+    ("data", "settings", "cause", "remedy"),
+    [
+        (AGES, {"scale": "none", "learning_rate": 0.08, "epochs": 1500}, "rate-too-large", "lower-rate"),
+        (AGES, {"scale": "none", "learning_rate": 0.08, "epochs": 100}, "rate-too-large", "lower-rate"),
+        (AGES, {"learning_rate": 2}, "rate-too-large", "lower-rate"),
+        (AGES, {"learning_rate": 0.1, "batch_size": 1}, "noise-floor", "decay"),
+        (FIVE, ROW_BY_ROW | {"learning_rate": 0.5}, "rate-too-large", "lower-rate"),
+        (FIVE, ROW_BY_ROW | {"learning_rate": 0.001}, "too-few-epochs", "more-epochs"),
+        (
+            table(SAMPLES / "houses.csv"),
+            {"learning_rate": 0.01, "schedule": "step-decay", "epochs": 400},
+            "decayed-too-soon",
+            "constant-rate",
+        ),
+        (
+            table(RUNS / "epochs-creep.csv"),
+            CREEPING | {"learning_rate": 0.014, "batch_size": 7, "epochs": 1},
+            "too-few-epochs",
+            "more-epochs",
+        ),
+        (
+            table(RUNS / "adam-sequential.csv"),
+            {"scale": "none", "rule": "adam", "update": "sequential"},
+            "narrow-valley",
+            "scale",
+        ),
+    ],
+)
+def test_runs_that_once_got_a_fix_that_failed(data, settings, cause, remedy):
+    first = assert_fixes_work(*data, settings)[0]
+    assert (first.cause, first.fixes[0].kind) == (cause, remedy)
+
+
+def test_the_given_epochs_are_kept_where_a_rate_alone_will_do():
+    run = run_with(*AGES, scale="none", learning_rate=0.08, epochs=1500)
+    assert gd.diagnose(run)[0].fixes[0].changes.keys() == {"learning_rate"}
+
+
+def test_a_fix_that_is_too_costly_to_try_is_not_offered():
+    X = np.random.default_rng(0).normal(size=(60_000, 2))
+    run = run_with(X, X @ [1, 2] + X[::-1, 0], "rmsprop", 1e300, epochs=1, batch_size=1)
+    (finding,) = gd.diagnose(run)
+    assert [fix.kind for fix in finding.fixes] == ["larger-batch"]

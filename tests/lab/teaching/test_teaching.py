@@ -119,6 +119,8 @@ def test_each_lesson_marks_the_answer_that_its_text_gives():
         "newton": "1",
         "momentum": "About 10×",
         "features": "area",
+        "overfitting": "Degree 3",
+        "ridge": "Halves it",
     }
     assert "It costs 0.24, at θ = (0.4, 0.8)" in quizzes["cost"].answer
     assert "269 times" in quizzes["scaling"].answer
