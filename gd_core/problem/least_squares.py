@@ -118,7 +118,7 @@ class LeastSquares:
         """The solution of least cost. With dependent columns, the one whose θ has the least norm."""
         weights = self._minimum.weights
         if self.ridge:
-            values = self.unscale(self.exact_theta)
+            values, weights = self.unscale(self.exact_theta), self.basis_weights(self.exact_theta)
         elif self.dependent or self.rows * self.size > _MOST_REFINED:
             values = self.summary.to_features @ weights
         else:
@@ -174,8 +174,9 @@ class LeastSquares:
 
     def from_minimum(self, theta: Floats) -> Floats:
         """θ less the nearest θ of least cost."""
-        gap = theta - self.exact_theta
-        return gap - gap @ self.flat_directions @ self.flat_directions.T
+        flat = self.flat_directions
+        along_the_floor = self._minimum.apply(flat.T, np.zeros(flat.shape[1]), theta) @ flat.T
+        return theta - self.exact_theta - along_the_floor
 
     @allow_overflow
     def cost_grid(self, axes: tuple[int, int], values_i: Any, values_j: Any, held_theta: Any) -> Floats:

@@ -27,24 +27,24 @@ class Minimum:
     flat_directions: Floats  # orthonormal columns along which θ changes nothing
 
     @cached_property
-    def _lengths(self) -> Floats:
-        return column_norms(self.factor)
+    def _terms(self) -> Floats:
+        """How much each θ adds to the predictions at the minimum."""
+        return column_norms(self.factor) * np.abs(self.theta)
 
     @cached_property
     def cancels(self) -> bool:
-        return bool(self._lengths @ np.abs(self.theta) > _CANCELLING * column_norms(self.target))
+        return bool(self._terms.sum() > _CANCELLING * column_norms(self.target))
 
     def apply(self, matrix: Floats, at_minimum: Floats, thetas: Floats) -> Floats:
         """matrix·θ, given its value at the minimum.
 
-        Where the minimum's terms cancel, no θ in float64 is near enough to it to give that value. So θ is
-        split into a multiple of the minimum, whose product is known, and a rest that counts only if it is
-        more than rounding.
+        Where the minimum's terms cancel, or columns are dependent, no θ in float64 may be near enough to
+        give that value. So θ is split into a multiple of the minimum, whose product is known, and a rest that
+        counts only if it is more than rounding.
         """
-        if not self.cancels:
+        if not (self.cancels or self.flat_directions.size) or not self._terms.any():
             return thetas @ matrix.T
-        terms = self._lengths * self.theta
-        largest = int(np.abs(terms).argmax())
+        largest = int(self._terms.argmax())
         share = thetas[..., largest, None] / self.theta[largest]
         rest = thetas - share * self.theta
         rest[np.abs(rest) <= _ROUNDING * np.abs(thetas)] = 0

@@ -59,6 +59,13 @@ def test_predictions_and_scores_do_not_go_through_coefficients_that_cancel(x, de
     assert_allclose(problem.predict(damped.thetas, x), np.outer(1 - 0.7**damped.steps, expected), rtol=1e-8)
 
 
+@pytest.mark.parametrize("scale", gd.Scale)
+def test_newton_passes_through_every_point_when_there_are_more_powers_than_rows(scale):
+    run = gd.fit(gd.LeastSquares(YEARS[:6], SALES[:6], scale, degree=8), "newton")
+    assert (run.status, run.last_step) == ("converged", 1)
+    assert_allclose(run.model.predict(YEARS[:6]), SALES[:6], rtol=1e-7)
+
+
 def test_plain_descent_on_such_a_problem_is_still_the_loops():
     run = gd.fit(gd.LeastSquares(YEARS, SALES, degree=7), gd.Plain(0.1), 50)
     assert_allclose(run.costs, oracle.descend(YEARS, SALES, 0.1, 50, degree=7).costs, rtol=1e-9)
