@@ -72,7 +72,7 @@ SWEEPS = {
         Message("Degree"),
         Message("degree"),
         Message(
-            "More powers can only lower the training cost. Where the held-out cost rises, they fit noise."
+            "More powers lower the training cost. Where the held-out cost rises, they fit noise."
         ),
         _degrees,
         lambda experiment: experiment.settings.degree,

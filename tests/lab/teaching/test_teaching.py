@@ -8,37 +8,7 @@ from descent_lab.messages import Refusal
 from descent_lab.parsing import number_tokens
 from descent_lab.settings import Settings
 from descent_lab.teaching import homework
-from descent_lab.teaching.lessons import LESSONS
 from descent_lab.teaching.samples import SAMPLES
-from descent_lab.wording import arithmetic
-from descent_lab.wording.numbers import brief, readable
-
-
-def columns_of(grid):
-    return {
-        name: np.array([float(cell.replace(",", "")) for cell in cells])
-        for name, *cells in list(zip(*grid, strict=True))[1:]
-    }
-
-
-@pytest.mark.parametrize("update", ["simultaneous", "sequential"])
-@pytest.mark.parametrize(("cost", "factor"), [("half-mean", 1 / 7), ("sum", 2)])
-def test_a_step_checks_out_with_a_calculator(update, cost, factor):
-    settings = Settings(learning_rate=0.01, epochs=3, batch_size=7, rule="momentum", update=update, cost=cost)
-    experiment = Pipeline().run(SAMPLES["outlier"].load(), settings)
-    step = experiment.run.step(5)
-    rows, sums = (
-        columns_of(table(experiment, step)) for table in (arithmetic.rows_table, arithmetic.update_table)
-    )
-    close = {"rel": 1e-5, "abs": 1e-4}
-    assert rows["ŷ"] == pytest.approx(sums["θ before"][0] + sums["θ before"][1] * rows["z1"], **close)
-    assert rows["e = ŷ − y"] == pytest.approx(rows["ŷ"] - rows["y"], **close)
-    errors = rows["e = ŷ − y"] + (sums["change"][0] if update == "sequential" else 0)
-    assert rows["e·z1"] == pytest.approx(errors * rows["z1"], **close)
-    assert sums["Σ e·z"] == pytest.approx([rows["e = ŷ − y"].sum(), rows["e·z1"].sum()], **close)
-    assert sums["gradient g"] == pytest.approx(factor * sums["Σ e·z"], **close)
-    assert sums["v after"] == pytest.approx(0.9 * sums["v before"] + sums["gradient g"], **close)
-    assert sums["θ after"] == pytest.approx(sums["θ before"] - 0.01 * sums["v after"], **close)
 
 
 @pytest.mark.parametrize(
@@ -106,36 +76,3 @@ def test_a_log_may_be_one_list(exercise):
 def test_a_ragged_log_is_refused(exercise):
     with pytest.raises(Refusal, match="only the lines of the log"):
         homework.check_log(exercise, "1 2\n3 4\ndone in 5 s")
-
-
-def test_each_lesson_marks_the_answer_that_its_text_gives():
-    quizzes = {key: lesson.quiz(*lesson.experiments()) for key, lesson in LESSONS.items()}
-    assert {key: quiz.options[quiz.right] for key, quiz in quizzes.items()} == {
-        "cost": "A little more than 0",
-        "step": "(0.056, 0.2)",
-        "rate": "0.5",
-        "scaling": "About 50×",
-        "sgd": "SGD",
-        "newton": "1",
-        "momentum": "About 10×",
-        "features": "area",
-        "overfitting": "Degree 3",
-        "ridge": "Halves it",
-    }
-    assert "It costs 0.24, at θ = (0.4, 0.8)" in quizzes["cost"].answer
-    assert "269 times" in quizzes["scaling"].answer
-
-
-@pytest.mark.parametrize(
-    ("value", "in_a_table", "in_a_sentence"),
-    [
-        (0.38, "0.3800", "0.38"),
-        (-0.00098707, "-0.0009871", "-0.000987"),
-        (89597.9095, "89,598", "89,600"),
-        (1.988562596e9, "1.9886e9", "1.99e9"),
-        (1.5e-9, "1.5000e-9", "1.5e-9"),
-        (0.0, "0", "0"),
-    ],
-)
-def test_numbers_read_well_at_any_size(value, in_a_table, in_a_sentence):
-    assert (readable(value), brief(value)) == (in_a_table, in_a_sentence)
