@@ -25,7 +25,7 @@ SOFTWARE_GRAPHICS = (
     "--disable-gpu-compositing",
     "--disable-accelerated-2d-canvas",
 )
-_OFFLINE = ("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+OFFLINE = ("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 # Only a failing test waits this long. A passing one must not fail because the machine is busy.
 PATIENCE_SECONDS = 90
 
@@ -87,4 +87,4 @@ def serving(
 
 
 def launch(playwright: Playwright, graphics: Sequence[str] = SOFTWARE_GRAPHICS) -> Browser:
-    return playwright.chromium.launch(executable_path=CHROMIUM, args=[*graphics, *_OFFLINE])
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=[*graphics, *OFFLINE])
