@@ -12,7 +12,7 @@ from descent_lab.wording.numbers import brief
 from gd_core.advice.validation import ValidationCurve
 
 MOST_LOG_POINTS = 500
-_COST_SPAN = 1000  # either side of the lowest held-out cost
+_SPAN_BELOW, _SPAN_ABOVE = 100, 1000  # times the lowest held-out cost
 
 
 def _upright(x: float, color: str, dash: str) -> Json:
@@ -69,7 +69,7 @@ def validation_scene(curve: ValidationCurve, swept: Swept, in_use: float) -> Jso
     name, values = str(swept.axis), curve.values
     typical = float(curve.held_out_costs.min()) or 1.0
     costs = np.concatenate([curve.training_costs, curve.held_out_costs])
-    low, top = np.clip([costs.min(), costs.max()], typical / _COST_SPAN, typical * _COST_SPAN)
+    low, top = np.clip([costs.min(), costs.max()], typical / _SPAN_BELOW, typical * _SPAN_ABOVE)
 
     def series(label: str, costs: style.Array, color: str, symbol: str) -> Json:
         symbols = np.select([costs > top, costs < low], ["triangle-up", "triangle-down"], symbol).tolist()

@@ -64,18 +64,19 @@ def _against_simpler(
     degrees, ridges = np.arange(1, problem.degree), ridge_ladder(problem)[::-1]
     ridges = ridges[ridges > problem.ridge]
     by_degree = np.array([errors(degree, own_ridge)[0] for degree in degrees.tolist()])
-    better_degrees = degrees[_best_first(by_degree, unseen)].tolist()
-    better_ridges = ridges[_best_first(errors(problem.degree, ridges), unseen)].tolist()
+    as_good = 1 if held_out else _AS_GOOD  # on held-out rows, agree with a sweep about the best
+    better_degrees = degrees[_best_first(by_degree, unseen, as_good)].tolist()
+    better_ridges = ridges[_best_first(errors(problem.degree, ridges), unseen, as_good)].tolist()
     # A penalty that is as good as a penalty gets has done its job, even if fewer powers would do better.
     if better_ridges or (better_degrees and not problem.ridge):
         return Overfit(training, unseen, held_out, better_degrees, better_ridges)
     return None
 
 
-def _best_first(errors: Floats, own: float) -> list[int]:
+def _best_first(errors: Floats, own: float, as_good: float) -> list[int]:
     """The models, given simplest first, that are worth changing to. Among the best, the simplest leads."""
     better = np.flatnonzero(errors < own / _WORTH_CHANGING).tolist()
-    return sorted(better, key=lambda index: max(errors[index], _AS_GOOD * errors.min()))
+    return sorted(better, key=lambda index: max(errors[index], as_good * errors.min()))
 
 
 def _unseen_errors(problem: LeastSquares, degree: int, ridges: Floats, held_out: bool) -> Floats:

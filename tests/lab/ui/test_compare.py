@@ -71,6 +71,10 @@ def test_loading_a_swept_value_gives_the_costs_that_were_shown(key):
 
 def test_the_best_degree_of_the_wave_is_loaded_by_a_button():
     app = opened("compare", sample="wave", view="validation")
+    assert [button.label for button in app.main.button[-2:]] == [
+        "Lower the degree to 3",
+        "Set ridge λ to 0.03",
+    ]
     widget(app.button, "best").click().run()
     assert address(app)["degree"] == "3"
     assert "overfits" not in words(app)
