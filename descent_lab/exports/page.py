@@ -45,7 +45,7 @@ def cell(title: str, body: str) -> str:
         f'<iframe title="{escape(title)}" allowfullscreen style="{_FRAME_STYLE}" srcdoc="{page}"></iframe>'
     )
     # Where a notebook is not trusted, the frame and the style are both removed, which leaves this line.
-    untrusted = tag("p", f"{title} — {_('Run this cell to play it.')}", "gd-untrusted")
+    untrusted = tag("p", _("{verdict} (Run this cell to play it.)", verdict=title), "gd-untrusted")
     return f"<div>{frame}{untrusted}<style>.gd-untrusted {{ display: none }}</style></div>"
 
 
