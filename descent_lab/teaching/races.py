@@ -1,6 +1,5 @@
 """The usual races. A racer is a few settings laid over the visitor's own."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import gd_core as gd
 from descent_lab.messages import Message
 from descent_lab.settings import Settings
+from gd_core.advice.validation import ridge_ladder
 
 FEWEST_RACERS, MOST_RACERS = 2, 6
 USUAL_MINI_BATCH = 32
@@ -42,10 +42,10 @@ def share_of_limit(problem: gd.LeastSquares, share: float) -> float:
 
 
 def _penalties(problem: gd.LeastSquares) -> list[Racer]:
-    """None, one that tames the gentle directions of the bowl, and one that outweighs its steepest."""
-    steepest, gentlest = problem.unpenalised.curvatures[[0, -1]] / problem.weight
-    mild = math.sqrt(steepest) * math.sqrt(gentlest) / 5
-    return [GLIDE | {"ridge": float(f"{ridge:.1g}")} for ridge in (0, mild, steepest)]
+    """None, one that tames the gentle directions of the bowl, and one that rivals its steepest."""
+    ridges = ridge_ladder(problem)
+    mild, heavy = ridges[len(ridges) // 2], ridges[-len(ridges) // 8]
+    return [GLIDE | {"ridge": float(ridge)} for ridge in (0, mild, heavy)]
 
 
 @dataclass(frozen=True)

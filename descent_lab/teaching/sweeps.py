@@ -19,6 +19,7 @@ _MOST_FACTORING = 5e9  # rows × parameters², for the highest degree: about a s
 _ROW_COUNTS = 25
 
 Changes = dict[str, object]
+Solver = Callable[[list[float], Callable[[float], gd.LeastSquares], Progress | None], ValidationCurve]
 
 
 @dataclass(frozen=True)
@@ -30,20 +31,19 @@ class Swept:
     in_use: Callable[[Experiment], float]
     changes: Callable[[Experiment, float], Changes]
     """The settings that give the costs shown for one value."""
+    solve: Solver = validation_curve
     logarithmic: bool = True
     has_best: bool = True
 
     def curve(self, experiment: Experiment, progress: Progress | None = None) -> ValidationCurve:
         if len(experiment.dataset.y) <= FEWEST_TRAINING_ROWS:
             raise Refusal("There are too few rows to hold any out. It takes at least three.")
-        pipeline, values = Pipeline(), self.values(experiment)
+        pipeline = Pipeline()
 
         def problem_at(value: float) -> gd.LeastSquares:
             return pipeline.problem(experiment.table, self.settings_at(experiment, value))
 
-        if self is SWEEPS["ridge"]:
-            return ridge_curve(problem_at(0), np.array(values))
-        return validation_curve(values, problem_at, progress)
+        return self.solve(self.values(experiment), problem_at, progress)
 
     def settings_at(self, experiment: Experiment, value: float) -> Settings:
         return experiment.settings.changed(self.changes(experiment, value))
@@ -71,9 +71,7 @@ SWEEPS = {
     "degree": Swept(
         Message("Degree"),
         Message("degree"),
-        Message(
-            "More powers lower the training cost. Where the held-out cost rises, they fit noise."
-        ),
+        Message("More powers lower the training cost. Where the held-out cost rises, they fit noise."),
         _degrees,
         lambda experiment: experiment.settings.degree,
         lambda experiment, degree: _held_out(experiment) | {"degree": int(degree), "start": None},
@@ -88,6 +86,7 @@ SWEEPS = {
         lambda experiment: ridge_ladder(experiment.problem).tolist(),
         lambda experiment: experiment.settings.ridge,
         lambda experiment, ridge: _held_out(experiment) | {"ridge": ridge},
+        solve=lambda ridges, problem_at, _progress: ridge_curve(problem_at(0), np.array(ridges)),
     ),
     "rows": Swept(
         Message("Training rows"),

@@ -10,8 +10,8 @@ from gd_core.arrays import Floats, allow_overflow
 from gd_core.engine.progress import Progress, part_of
 from gd_core.problem.least_squares import LeastSquares
 
-_MOST_DECADES = 10
-_ROUND_VALUES = (1, 1.5, 2, 3, 5, 7)
+_ROUND_VALUES = {10: (1, 1.5, 2, 3, 5, 7), 20: (1, 2, 5), 30: (1, 3)}  # in each, for up to this many decades
+_MOST_POWER = 100  # of ten, for a penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +31,11 @@ class ValidationCurve:
 def ridge_ladder(problem: LeastSquares) -> Floats:
     """Round penalties, from one that changes little to one that flattens the fit."""
     squares = problem.unpenalised.curvatures / problem.weight
-    highest = math.ceil(math.log10(squares[0])) + 1
-    lowest = max(math.floor(math.log10(squares[-1])) - 3, highest - _MOST_DECADES)
+    highest = min(math.ceil(math.log10(squares[0])) + 1, _MOST_POWER)
+    decades = min(max(highest - math.floor(math.log10(squares[-1])) + 2, 1), max(_ROUND_VALUES))
+    values = next(values for most, values in _ROUND_VALUES.items() if decades <= most)
     return np.array(
-        [float(f"{value}e{power}") for power in range(lowest, highest) for value in _ROUND_VALUES]
+        [float(f"{value}e{power}") for power in range(highest - decades, highest) for value in values]
     )
 
 
