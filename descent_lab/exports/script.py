@@ -103,7 +103,7 @@ def _hold_out(experiment: Experiment, features: str) -> Iterator[str]:
     if settings.holdout_from == "end":
         yield f"held = np.arange(len(y)) >= len(y) - {len(held_out.rows)}"
     else:
-        yield f"lots = np.random.default_rng({settings.seed}).random(len(y))"
+        yield f"lots = np.random.default_rng([{settings.seed}, 0, 1]).random(len(y))"
         yield f"held = lots <= np.sort(lots)[{len(held_out.rows)} - 1]"
     yield f"{features}, y, {features}_held, y_held = {features}[~held], y[~held], {features}[held], y[held]"
 

@@ -59,7 +59,8 @@ def _held_mask(rows: int, count: int, source: HoldoutFrom, seed: int) -> NDArray
     """At random, each row draws a lot and the lowest are held, so a larger hold-out contains a smaller."""
     if source is HoldoutFrom.END:
         return np.arange(rows) >= rows - count
-    lots = np.random.default_rng(seed).random(rows)
+    # A stream of its own: that of the bare seed may be the very one that generated the data's x.
+    lots = np.random.default_rng([seed, 0, 1]).random(rows)
     return np.asarray(lots <= np.partition(lots, count - 1)[count - 1])
 
 

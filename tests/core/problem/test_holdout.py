@@ -35,7 +35,12 @@ def test_the_random_rows_are_those_that_stored_links_rely_on():
     def held(count, seed=0):
         return gd.LeastSquares(X[:10], Y[:10], holdout=count, seed=seed).held_out.rows.tolist()
 
-    assert (held(2), held(3), held(3, seed=1)) == ([2, 3], [1, 2, 3], [2, 4, 9])
+    assert (held(2), held(3), held(3, seed=1)) == ([6, 7], [4, 6, 7], [1, 3, 7])
+
+
+def test_the_random_rows_are_not_the_smallest_of_data_generated_from_the_same_seed():
+    x = np.random.default_rng(0).uniform(0, 1, 400)
+    assert 0.4 < gd.LeastSquares(x, x, holdout=100).held_out.X.mean() < 0.6
 
 
 @pytest.mark.parametrize("holdout", [None, 0])

@@ -54,9 +54,9 @@ def test_the_penalty_has_its_own_column_and_term():
 
 
 def test_rows_keep_their_lines_when_some_are_held_out():
-    experiment = five_points(holdout=2)
+    experiment = five_points(holdout=2, seed=3)
     table = columns_of(arithmetic.rows_table(experiment, experiment.run.step(1)))
-    assert (table["line"], table["x1"]) == (["2", "3", "6"], ["1", "2", "5"])
+    assert (table["line"], table["x1"]) == (["2", "4", "6"], ["1", "4", "5"])
 
 
 def test_step_0_is_the_start_and_the_first_epoch_is_epoch_1():
