@@ -1,30 +1,34 @@
 """Bytes to a table, and a table to a numeric data set, with a receipt.
 
-A file goes through `text` and `separators`, or through `sheets`, to become a `grid` of cells.
-`layout` finds the table between its `header` and its `footer`, and `columns` gives the cells their
-meaning. `files` runs those steps. `selection` then picks the target and the features.
+`source` turns a file into a grid of cells, `layout` finds the table in the grid, `values` gives the
+cells their meaning, and `summaries` marks the rows that are not data. `files` runs those steps.
+`dataset` then picks the target and the features, and settles the `doubts` that any step raised.
 """
 
 from descent_lab.reading.dataset.numeric import Dataset
-from descent_lab.reading.dataset.selection import select
+from descent_lab.reading.dataset.settling import select
+from descent_lab.reading.doubts import Question, Reading
 from descent_lab.reading.files import read_table
-from descent_lab.reading.options import SEPARATORS, ReadOptions, Source
-from descent_lab.reading.ordering import order_pair
-from descent_lab.reading.source.sheets import sheet_names
-from descent_lab.reading.table import Table, table_from_columns
+from descent_lab.reading.frames import table_from_columns
+from descent_lab.reading.options import Source, find_name
+from descent_lab.reading.ordering import order_pair, place_file
+from descent_lab.reading.table import Table
 from descent_lab.reading.values.columns import Column, Kind
+from descent_lab.settings import ReadOptions
 
 __all__ = [
-    "SEPARATORS",
     "Column",
     "Dataset",
     "Kind",
+    "Question",
     "ReadOptions",
+    "Reading",
     "Source",
     "Table",
+    "find_name",
     "order_pair",
+    "place_file",
     "read_table",
     "select",
-    "sheet_names",
     "table_from_columns",
 ]

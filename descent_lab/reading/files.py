@@ -1,136 +1,94 @@
 """One file, or a pair of files, to a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from descent_lab import limits
-from descent_lab.messages import Plural, Refusal
-from descent_lab.reading.layout.body import find_layout
-from descent_lab.reading.options import ReadOptions, Source
-from descent_lab.reading.pairing import pair_up
-from descent_lab.reading.quoting import brief
-from descent_lab.reading.receipt import SEPARATED_BY, describe_lines, describe_values, doubts
-from descent_lab.reading.source.grid import Grid
-from descent_lab.reading.source.separators import Role, split_text
-from descent_lab.reading.source.sheets import Workbook, is_workbook
-from descent_lab.reading.source.text import decode
-from descent_lab.reading.table import Table, named
-from descent_lab.reading.values.columns import Column, Kind, read_columns
+from descent_lab.messages import Message, Plural, Refusal
+from descent_lab.reading.dataset.row_labels import has_label_name
+from descent_lab.reading.doubts import Doubt, doubt_about_rows
+from descent_lab.reading.one_file import FileReader
+from descent_lab.reading.options import Source
+from descent_lab.reading.pairing import opens_with_a_header, pair_up
+from descent_lab.reading.quoting import listed
+from descent_lab.reading.source.separators import Role
+from descent_lab.reading.summaries.search import find_summaries
+from descent_lab.reading.table import Table
+from descent_lab.reading.values.columns import Kind
+from descent_lab.settings import ReadOptions
 
+Progress = Callable[[float], None]
 _NO_CHOICES = ReadOptions()
 
 
-def read_table(sources: Sequence[Source], options: ReadOptions = _NO_CHOICES) -> Table:
+def read_table(
+    sources: Sequence[Source], options: ReadOptions = _NO_CHOICES, progress: Progress | None = None
+) -> Table:
     """Read one table, or an x file and a y file paired row by row."""
-    options = options.checked()
-    if len(sources) == 1:
-        return read_file(sources[0], options, Role.TABLE)
-    if len(sources) != 2:
+    if len(sources) not in (1, 2):
         raise Refusal(
             "{count} files were given. Give one table, or an x file and a y file.", count=len(sources)
         )
-    y = read_file(sources[1], options, Role.Y)
-    # The y file has one column, so its commas are plainly decimal marks. That settles the x file's.
-    commas = any(column.spelling == "comma" for column in y.columns)
-    x = read_file(sources[0], options, Role.Y if commas else Role.X)
-    # pandas names a lone column 0, which looks like a value until the x file shows the same habit.
-    if x.columns[0].name == "0" and not y.headed and y.rows == x.rows + 1 and y.columns[0].values[0] == 0:
-        y = read_file(sources[1], replace(options, header=options.header or "yes"), Role.Y)
-    return pair_up(x, y, sources[0].label, sources[1].label)
+
+    def reread(changes: Mapping[str, Any]) -> Table:
+        return read_table(sources, replace(options, **changes))
+
+    doubts: list[Doubt] = []
+    report = progress or (lambda _fraction: None)
+    try:
+        if len(sources) == 1:
+            table = FileReader(sources[0], options, Role.TABLE, doubts, report).read()
+        else:
+            table = _read_pair(sources[0], sources[1], options, doubts, report)
+    except Refusal:
+        # A reading that fails settles its doubt in favour of another.
+        for reading in (reading for doubt in doubts for reading in doubt.readings[1:]):
+            with suppress(Refusal):
+                return reread(reading.changes)
+        raise
+    return _with_summaries(replace(table, doubts=tuple(doubts), reread=reread))
 
 
-def read_file(source: Source, options: ReadOptions, role: Role) -> Table:
-    file = source.label
-    if len(source.data) > limits.MAX_FILE_MB * 2**20:
-        raise Refusal(
-            "“{file}” is larger than the limit of {limit:,} MB. Use fewer of its rows or columns.",
-            file=file,
-            limit=limits.MAX_FILE_MB,
-        )
-    if is_workbook(source):
-        return _read_workbook(Workbook(source), options, role)
-    text = decode(source, options.encoding)
-    grid, opening, notes = split_text(text, options, role), text.receipt, text.notes
-    del text
-    table = _read_grid(file, grid, options, role)
-    receipt = (opening, SEPARATED_BY[str(grid.separator)], *table.receipt)
-    return replace(table, receipt=receipt, notes=notes + table.notes)
+def _read_pair(
+    x_file: Source, y_file: Source, options: ReadOptions, doubts: list[Doubt], report: Progress
+) -> Table:
+    y_reader = FileReader(y_file, options, Role.Y, doubts, lambda done: report(done / 4))
+    y = y_reader.read()
+    x_reader = FileReader(x_file, options, Role.X, doubts, lambda done: report((1 + 3 * done) / 4), beside=y)
+    x = x_reader.read()
+    if not y_reader.header and opens_with_a_header(y, x):
+        y = replace(y_reader, options=replace(options, y_header="yes")).read()
+    elif not x_reader.header and opens_with_a_header(x, y):
+        x = replace(x_reader, options=replace(options, x_header="yes")).read()
+    return pair_up(x, y, x_file.label, y_file.label)
 
 
-def _read_workbook(book: Workbook, options: ReadOptions, role: Role) -> Table:
-    """The first sheet that holds enough to fit. Workbooks often open with a page of notes."""
-    outcomes: list[Table | Refusal] = []
-    for name in book.choices(options.sheet):
-        grid = book.grid(name)
-        try:
-            table = _read_grid(book.file, grid, options, role)
-        except Refusal as refusal:
-            outcomes.append(refusal)
-            continue
-        opening = Plural(
-            "“{file}” is a workbook. Its only sheet, “{sheet}”, was read.",
-            "“{file}” is a workbook of {count} sheets. “{sheet}” was read; set “sheet” for another.",
-            len(book.names),
-            file=book.file,
-            sheet=brief(name),
-        )
-        outcomes.append(table := replace(table, receipt=(opening, *table.receipt)))
-        if table.rows > 1 and sum(column.kind is not Kind.TEXT for column in table.columns) > (
-            role is Role.TABLE
-        ):
-            return table
-    for outcome in outcomes:
-        if isinstance(outcome, Table):
-            return outcome
-    refusals = [outcome for outcome in outcomes if isinstance(outcome, Refusal)]
-    raise (
-        refusals[0]
-        if refusals
-        else Refusal("“{file}” has no sheet of cells. Use another file.", file=book.file)
-    )
-
-
-def _read_grid(file: str, grid: Grid, options: ReadOptions, role: Role) -> Table:
-    layout = find_layout(file, grid, options)
-    top = layout.top
-    cells = [grid.column(index, layout.rows) for index in range(layout.width)]
-    columns = read_columns(cells, grid.lines[layout.rows], grid.separator, options)
-    typed = top.names or [""] * layout.width
-    # Margins and separators at the ends of lines leave columns with neither name nor values.
-    kept = [
-        index for index, column in enumerate(columns) if typed[index] or not np.isnan(column.values).all()
+def _with_summaries(table: Table) -> Table:
+    measures = [
+        column.values
+        for column in table.columns
+        if column.kind is Kind.NUMBER and not has_label_name(column, table)
     ]
-    if not kept:
-        raise Refusal("No numbers in “{file}” could be read. Set “decimal” or “separator”.", file=file)
-    columns = [
-        replace(
-            columns[index],
-            unnamed=bool(top.names) and not typed[index],
-            row_names=top.row_names and not index,
+    found = find_summaries(table.columns, measures)
+    summaries = []
+    for rows, reason in (
+        (found.matched, Message("This row is a total or a summary of other rows.")),
+        (found.following, Message("This row stands below a closing total or summary.")),
+    ):
+        if rows:
+            mask = np.zeros(table.rows, np.bool_)
+            mask[rows] = True
+            summaries.append((mask, reason))
+    doubts = table.doubts
+    if lines := tuple(table.lines[found.doubtful].tolist()):
+        prompt = Plural(
+            "Is line {lines} data, or a summary of other rows?",
+            "Are lines {lines} data, or summaries of other rows?",
+            len(lines),
+            lines=listed([str(line) for line in lines]),
         )
-        for index in kept
-    ]
-    if top.names:
-        names = [typed[index] or f"column {place}" for place, index in enumerate(kept, 1)]
-    else:
-        names = _stand_in_names(columns)
-    final = named(columns, names)
-    return Table(
-        final,
-        receipt=(*describe_lines(grid, layout), *describe_values(final)),
-        notes=(*layout.notes, *doubts(file, grid, top, final, options)),
-        unusable=layout.unusable,
-        headed=bool(top.names),
-        places=grid.lines[layout.places] if role is not Role.TABLE else None,
-    )
-
-
-def _stand_in_names(columns: Sequence[Column]) -> list[str]:
-    """x and y, or x1, x2, …, y, where y is the last column of numbers."""
-    last = max((index for index, column in enumerate(columns) if column.kind is Kind.NUMBER), default=-1)
-    return [
-        "y" if index == last else "x" if len(columns) == 2 else f"x{index + 1}"
-        for index in range(len(columns))
-    ]
+        doubts += (doubt_about_rows(prompt, lines),)
+    return replace(table, summaries=tuple(summaries), doubts=doubts)

@@ -1,29 +1,41 @@
 """A table of named columns, with the story of how it was read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from descent_lab.messages import Message, Refusal
-from descent_lab.reading.arrays import Indices, Mask, cells_of
-from descent_lab.reading.values.columns import Column, Kind, text_column
+from descent_lab.messages import Message
+from descent_lab.reading.arrays import Indices, Mask
+from descent_lab.reading.doubts import Doubt
+from descent_lab.reading.values.columns import Column, Kind
 from descent_lab.reading.values.dates import format_date
+
+Verdicts = tuple[tuple[Mask, Message], ...]
+"""Rows that are dropped whichever columns are used, with the reason."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
-    receipt: tuple[Message, ...] = ()
-    notes: tuple[Message, ...] = ()  # guesses that belong beside the verdict
-    # Rows that are dropped whichever columns are used, with the reason.
-    unusable: tuple[tuple[Mask, Message], ...] = field(default=(), repr=False)
+    routine: tuple[Message, ...] = ()  # the part of the receipt that every file has
+    remarks: tuple[Message, ...] = ()  # the rest of it
+    notes: tuple[Message, ...] = ()  # what belongs beside the verdict
+    unusable: Verdicts = field(default=(), repr=False)
+    summaries: Verdicts = field(default=(), repr=False)  # these can be put back
+    doubts: tuple[Doubt, ...] = field(default=(), repr=False)
+    # The same files with some reading options changed, to try the readings of a doubt.
+    reread: Callable[[Mapping[str, Any]], "Table"] | None = field(default=None, repr=False)
+    encoding: str | None = None
     headed: bool = True  # the names are the user's own
     paired: bool = False  # the last column came from a y file
     # The lines of the rows and of the blank lines around them, where there are any.
     places: Indices | None = field(default=None, repr=False)
+
+    @property
+    def receipt(self) -> tuple[Message, ...]:
+        return self.routine + self.remarks
 
     @property
     def lines(self) -> Indices:
@@ -33,41 +45,29 @@ class Table:
     def rows(self) -> int:
         return len(self.lines)
 
-    def preview(self, rows: int = 10) -> dict[str, list[Any]]:
-        """Each column's first values as they were understood. A cell that cannot be used is None."""
-        return {column.name: _shown(column, rows) for column in self.columns}
+    @property
+    def targets(self) -> list[str]:
+        """The names of the columns that can be the target."""
+        return [column.name for column in self.columns if column.kind is Kind.NUMBER]
+
+    def preview(self, rows: int | Indices = 10) -> dict[str, list[Any]]:
+        """The first rows, or these, as they were understood. A cell that cannot be used is None."""
+        shown = np.arange(min(rows, self.rows)) if isinstance(rows, int) else rows
+        return {column.name: understood(column, shown) for column in self.columns}
 
 
-def _shown(column: Column, rows: int) -> list[Any]:
-    def understood(value: float) -> object:
+def understood(column: Column, rows: Indices) -> list[Any]:
+    def meaning(value: float) -> object:
         if column.kind is Kind.NUMBER:
             return value
         return format_date(value) if column.levels is None else column.levels[int(value)].as_py()
 
-    return [None if np.isnan(value) else understood(value) for value in column.values[:rows].tolist()]
-
-
-def table_from_columns(columns: Mapping[str, ArrayLike]) -> Table:
-    """Numbers stay numbers and text stays text: nothing is guessed from the values."""
-    arrays = {name: np.asarray(values) for name, values in columns.items()}
-    shapes = {array.shape for array in arrays.values()}
-    if len(shapes) != 1 or len(shape := shapes.pop()) != 1 or not shape[0]:
-        raise Refusal("The columns are empty or differ in length. Give each one a value for every row.")
-    lines = np.arange(1, shape[0] + 1)
-    built = []
-    for name, array in arrays.items():
-        if array.dtype.kind in "biuf":
-            built.append(
-                Column(name, Kind.NUMBER, np.where(np.isfinite(array), array.astype(float), np.nan), lines)
-            )
-        else:
-            texts = ["" if value is None or value != value else str(value) for value in array.tolist()]
-            built.append(text_column(name, cells_of(texts), lines, gaps="^$"))
-    return Table(tuple(built))
+    return [None if np.isnan(value) else meaning(value) for value in column.values[rows].tolist()]
 
 
 def named(columns: Sequence[Column], names: Sequence[str]) -> tuple[Column, ...]:
-    """The columns under these names, with a number after any name that is repeated."""
+    """The columns under these names, with their unit, and with a number after any name that is repeated."""
+    names = [_with_unit(name, column.unit) for column, name in zip(columns, names, strict=True)]
     typed, used, renamed = set(names), set[str](), []
     copies: dict[str, int] = {}
     for column, name in zip(columns, names, strict=True):
@@ -78,3 +78,10 @@ def named(columns: Sequence[Column], names: Sequence[str]) -> tuple[Column, ...]
         used.add(unique)
         renamed.append(replace(column, name=unique))
     return tuple(renamed)
+
+
+def _with_unit(name: str, unit: str) -> str:
+    said = name.lower() == unit.lower() or name.endswith(
+        (f"({unit})", f"（{unit}）", f"[{unit}]", f" {unit}")
+    )
+    return f"{name} ({unit})" if unit and not said else name

@@ -5,15 +5,15 @@ import re
 import numpy as np
 
 from descent_lab.messages import Message, Refusal
-from descent_lab.reading.arrays import Mask
+from descent_lab.reading.arrays import Mask, contains
+from descent_lab.reading.dataset.row_labels import labels_rows
 from descent_lab.reading.quoting import brief, listed
+from descent_lab.reading.source.grid import UNSAVED_FORMULA
 from descent_lab.reading.table import Table
 from descent_lab.reading.values.columns import Column, Kind
 
-_ROW_NUMBER_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|index|idx|no|nr)\.?|#|n°|№|num(ber)?|obs(ervation)?|row[\W_]?(id|names?|num(ber)?)?"
-    r"|s/?no?|serial|unnamed: [\d.]+|\.\.\.1|序号|编号|行号|索引)|.*[a-z]I[dD]"
-)
+_MOST_LEVELS_OFFERED = 20
+_ROWS_A_LEVEL = 3
 
 
 def default_target(table: Table, features: list[Column]) -> tuple[Column, bool]:
@@ -21,7 +21,11 @@ def default_target(table: Table, features: list[Column]) -> tuple[Column, bool]:
     if table.paired:
         return table.columns[-1], False
     for name in ("y", "target") if table.headed else ():
-        called = [column for column in table.columns if column.name.lower() == name]
+        called = [
+            column
+            for column in table.columns
+            if column.name.lower() in (name, f"{name} ({column.unit.lower()})")
+        ]
         if called:
             return max(called, key=lambda column: column.name == name), False
     numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
@@ -31,15 +35,17 @@ def default_target(table: Table, features: list[Column]) -> tuple[Column, bool]:
             "No column holds numbers: {columns}. Use a table of numbers, or set “separator” or “decimal”.",
             columns=listed([column.name for column in table.columns]),
         )
-    free = [column for column in numeric if column not in features]
-    return (free or numeric)[-1], len(table.columns) > 2
+    measured = [column for column in numeric if not labels_rows(column, table)]
+    free = [column for column in measured if column not in features]
+    labels = len(numeric) - len(measured)
+    return (free or measured or numeric)[-1], len(table.columns) - labels > 2
 
 
 def default_features(table: Table, target: Column, usable: Mask, *, intercept: bool) -> list[Column]:
     others = [column for column in table.columns if column is not target and not column.row_names]
     varied = [column for column in others if not is_constant(column, usable)]
     numeric = [column for column in (varied if intercept else others) if column.kind is Kind.NUMBER]
-    measured = [column for column in numeric if not numbers_rows(column)]
+    measured = [column for column in numeric if not labels_rows(column, table)]
     if any(column in varied for column in measured):
         return measured
     stand_in = [column for column in varied if column.kind is Kind.DATE] or [
@@ -80,6 +86,32 @@ def _refuse_empty_column(table: Table) -> None:
             )
 
 
+def refuse_unsaved_formulas(table: Table) -> None:
+    """The defaults would pass over such a column, and fit another."""
+    for column in table.columns:
+        if (
+            column.cells is not None
+            and np.isnan(column.values).all()
+            and contains(column.cells, UNSAVED_FORMULA)
+        ):
+            raise Refusal(
+                "“{column}” holds formulas with no saved result. Open the workbook in a spreadsheet program "
+                "and save it, or set both “target” and “features”.",
+                column=brief(column.name),
+            )
+
+
+def is_worth_offering(column: Column, used: Mask) -> bool:
+    """Whether a column of text sorts the rows into a few groups, as names and remarks do not."""
+    if column.kind is not Kind.TEXT or column.row_names:
+        return False
+    codes = column.values[used]
+    filled = codes[~np.isnan(codes)].astype(np.int64)
+    levels = np.count_nonzero(np.bincount(filled))
+    most = min(_MOST_LEVELS_OFFERED, len(codes) // _ROWS_A_LEVEL)
+    return bool(1 < levels <= most and len(filled) >= 0.9 * len(codes))
+
+
 def why_left_out(column: Column, usable: Mask) -> Message:
     """Why the defaults pass over a column."""
     if np.isnan(column.values).all():
@@ -98,15 +130,3 @@ def why_left_out(column: Column, usable: Mask) -> Message:
 def is_constant(column: Column, usable: Mask) -> bool:
     lowest = np.fmin.reduce(column.values, where=usable, initial=np.inf)
     return not ((column.values > lowest) & usable).any()
-
-
-def numbers_rows(column: Column) -> bool:
-    """Whether a column counts up by one, under a blank name or one like "id"."""
-    if column.row_names:
-        return True
-    if not (column.unnamed or _ROW_NUMBER_NAME.fullmatch(column.name)):
-        return False
-    rows = np.flatnonzero(~np.isnan(column.values))
-    counts = column.values[rows]
-    # A row without a number may have been counted or passed over.
-    return bool(((counts[1:] == counts[:-1] + 1) | (counts[1:] == counts[:-1] + np.diff(rows))).all())

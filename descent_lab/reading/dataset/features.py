@@ -1,16 +1,21 @@
 """A picked column as one or more numeric features."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from descent_lab import limits
-from descent_lab.messages import Refusal
+from descent_lab.messages import Message, Refusal
 from descent_lab.reading.arrays import Floats, Mask, cells_of, take
 from descent_lab.reading.quoting import brief, listed
 from descent_lab.reading.values.columns import Column, Kind
-from descent_lab.reading.values.dates import SECONDS_A_DAY, parse_dates
+from descent_lab.reading.values.dates import SECONDS_A_DAY, format_date, parse_typed_dates
 from descent_lab.reading.values.numbers import parse_numbers
+from descent_lab.reading.values.units import without_unit
+
+# A typed two-digit year is taken to be near the data: at most this long before it starts.
+_YEARS_BEFORE = 20
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,7 @@ class Encoder:
     name: str
     kind: Kind
     spelling: str | None
+    unit: str = ""
     origin: float = 0.0  # the earliest date
     levels: tuple[tuple[str, int], ...] = ()  # sorted, each with its value in the column
 
@@ -27,7 +33,7 @@ class Encoder:
     def fit(cls, column: Column, used: Mask) -> "Encoder":
         if column.levels is None:
             origin = float(column.values[used].min()) if column.kind is Kind.DATE else 0.0
-            return cls(column.name, column.kind, column.spelling, origin)
+            return cls(column.name, column.kind, column.spelling, column.unit, origin)
         codes = np.flatnonzero(np.bincount(column.values[used].astype(np.int64)))
         if len(codes) - 1 > limits.MAX_FEATURES:
             raise Refusal(
@@ -41,9 +47,13 @@ class Encoder:
         return cls(column.name, column.kind, None, levels=tuple(levels))
 
     @property
+    def level_names(self) -> list[str]:
+        return [level for level, _ in self.levels]
+
+    @property
     def features(self) -> list[str]:
         if self.kind is Kind.TEXT:
-            return [f"{self.name} = {level}" for level, _ in self.levels[1:]]
+            return [f"{self.name} = {level}" for level in self.level_names[1:]]
         return [self.name]
 
     def encode(self, values: Floats) -> list[Floats | Mask]:
@@ -51,33 +61,47 @@ class Encoder:
             return [values == code for _, code in self.levels[1:]]
         return [(values - self.origin) / SECONDS_A_DAY if self.kind is Kind.DATE else values]
 
-    def read(self, typed: str) -> float:
-        """A typed value as the column would hold it."""
-        typed, name = typed.strip(), brief(self.name)
+    def read_all(self, typed: Sequence[str]) -> Floats:
+        """Typed values as the column would hold them, by the file's own rules. NaN where one is unfit."""
+        texts = [text.strip() for text in typed]
         if self.kind is Kind.TEXT:
-            loose = {level.casefold(): code for level, code in self.levels}
-            if (code := dict(self.levels).get(typed, loose.get(typed.casefold()))) is not None:
-                return code
-            raise Refusal(
+            exact, loose = dict(self.levels), {level.casefold(): code for level, code in self.levels}
+            return np.array([exact.get(text, loose.get(text.casefold(), np.nan)) for text in texts], float)
+        cells = cells_of(texts)
+        if self.kind is Kind.DATE:
+            return parse_typed_dates(cells, self.spelling, int(format_date(self.origin)[:4]) - _YEARS_BEFORE)
+        if self.unit:
+            cells = without_unit(cells, self.unit, required=False)
+        values = parse_numbers(cells, self.spelling or "point")
+        return np.where(np.isnan(values), parse_numbers(cells, "comma"), values)
+
+    def read(self, typed: str) -> float:
+        if np.isnan(value := self.read_all([typed])[0]):
+            problem = self.problem_with(typed)
+            raise Refusal(problem.text, **problem.values)
+        return float(value)
+
+    def problem_with(self, typed: str) -> Message:
+        """Why a typed value is unfit, and what to type."""
+        value, name = brief(typed), brief(self.name)
+        if not value:
+            return Message("“{column}” is empty.", column=name)
+        if self.kind is Kind.TEXT:
+            return Message(
                 "“{column}” has no level “{value}”. Type one of: {levels}.",
                 column=name,
-                value=brief(typed),
-                levels=listed([level for level, _ in self.levels]),
+                value=value,
+                levels=listed(self.level_names),
             )
-        cell = cells_of([typed])
         if self.kind is Kind.DATE:
-            date = parse_dates(cell, self.spelling)
-            if date.doubt or np.isnan(date.seconds[0]):
-                raise Refusal(
-                    "“{value}” is not a clear date. Type “{column}” like 2024-01-31.",
-                    value=brief(typed),
-                    column=name,
-                )
-            return float(date.seconds[0])
-        # A typed point is a decimal point, whatever the file uses.
-        for decimal in ("comma",) if self.spelling == "comma" and "," in typed else ("point", "comma"):
-            if not np.isnan(number := parse_numbers(cell, decimal)[0]):
-                return float(number)
-        raise Refusal(
-            "“{value}” is not a number. Type a number for “{column}”.", value=brief(typed), column=name
-        )
+            return Message(
+                "“{value}” is not a clear date. Type “{column}” like 2024-01-31.", value=value, column=name
+            )
+        return Message("“{value}” is not a number. Type a number for “{column}”.", value=value, column=name)
+
+    def as_typed(self, value: object) -> str:
+        """A value of the table's preview, as `read` reads it back."""
+        if not isinstance(value, float):
+            return str(value)
+        text = f"{value:.15g}"
+        return text.replace(".", ",") if self.spelling == "comma" else text

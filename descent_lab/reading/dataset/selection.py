@@ -1,32 +1,51 @@
 """A table and a choice of columns to a data set."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from descent_lab import limits
 from descent_lab.messages import Message, Refusal
-from descent_lab.reading.arrays import Floats, Mask
-from descent_lab.reading.dataset.defaults import default_features, default_target, why_left_out
+from descent_lab.reading.arrays import Mask
+from descent_lab.reading.dataset.defaults import (
+    default_features,
+    default_target,
+    is_worth_offering,
+    refuse_unsaved_formulas,
+    why_left_out,
+)
 from descent_lab.reading.dataset.features import Encoder
 from descent_lab.reading.dataset.numeric import Dataset
 from descent_lab.reading.options import find_name
 from descent_lab.reading.quoting import brief, listed
-from descent_lab.reading.table import Table
+from descent_lab.reading.table import Table, Verdicts
 from descent_lab.reading.values.columns import Column, Kind
 from descent_lab.reading.values.dates import format_date
 
 
-def select(
-    table: Table, target: str | None = None, features: Sequence[str] | None = None, *, intercept: bool = True
-) -> Dataset:
-    """Columns go by name or by position from 1. Without an intercept, the defaults keep a constant column."""
+@dataclass(frozen=True)
+class Choice:
+    target: str | None
+    features: Sequence[str] | None
+    intercept: bool  # without one, the defaults keep a constant column
+    leave_out: tuple[int, ...]
+    put_back: tuple[int, ...]
+
+
+def choose(table: Table, choice: Choice) -> Dataset:
+    target, features, intercept = choice.target, choice.features, choice.intercept
+    if target is None or features is None:
+        refuse_unsaved_formulas(table)
     picked = None if features is None else list(dict.fromkeys(_find(table, name) for name in features))
     y, guessed = default_target(table, picked or []) if target is None else (_find(table, target), False)
     _check_target(table, y, picked or [])
+    set_aside = _set_aside(table, choice)
     usable = ~np.isnan(y.values)
-    for mask, _ in table.unusable:
+    for mask, _ in set_aside:
         usable &= ~mask
+    if choice.leave_out and not usable.any():
+        raise Refusal("Every row is left out. Take some lines out of “leave out”.")
     if table.rows < 2 and intercept and picked is None:
         raise Refusal(
             "There is only one row. Add more rows, or set “header” to no if the first line is data."
@@ -51,7 +70,7 @@ def select(
         for column in table.columns
         if column is not y and column not in xs
     )
-    notes = [*table.notes, *(note for column in (*xs, y) for note in column.notes)]
+    notes = list(table.notes)
     if guessed:
         notes.append(
             Message(
@@ -68,15 +87,32 @@ def select(
         for encoder in encoders
         if encoder.kind is Kind.DATE
     ]
-    values, lines = y.values[kept], table.lines[kept]
-    if _closes_with_sum(values) and all(map(_closes_with_sum, X.T)):
-        notes.append(
-            Message(
-                "Line {line} is the sum of the rows above, and was used. Delete it if it is a total.",
-                line=int(lines[-1]),
-            )
-        )
-    return Dataset(X, values, y.name, lines, left_out, tuple(notes), encoders, table, np.flatnonzero(~used))
+    offered = [column.name for column in table.columns if picked is None and is_worth_offering(column, used)]
+    return Dataset(
+        X,
+        y.values[kept],
+        y.name,
+        table.lines[kept],
+        left_out,
+        tuple(offered),
+        tuple(notes),
+        encoders,
+        table,
+        np.flatnonzero(~used),
+        set_aside,
+    )
+
+
+def _set_aside(table: Table, choice: Choice) -> Verdicts:
+    """The user has the last word on rows."""
+    summaries = tuple((rows & ~np.isin(table.lines, choice.put_back), why) for rows, why in table.summaries)
+    if not choice.leave_out:
+        return (*summaries, *table.unusable)
+    return (
+        (np.isin(table.lines, choice.leave_out), Message("You left it out.")),
+        *summaries,
+        *table.unusable,
+    )
 
 
 def _find(table: Table, wanted: str) -> Column:
@@ -94,7 +130,7 @@ def _check_target(table: Table, target: Column, picked: list[Column]) -> None:
         raise Refusal(
             "The target “{column}” does not hold numbers. Set “target” to a column that does: {columns}.",
             column=brief(target.name),
-            columns=listed([column.name for column in table.columns if column.kind is Kind.NUMBER]) or "–",
+            columns=listed(table.targets) or "–",
         )
     if target in picked:
         raise Refusal(
@@ -106,20 +142,6 @@ def _check_target(table: Table, target: Column, picked: list[Column]) -> None:
 def _complete_rows(xs: list[Column], y: Column, usable: Mask) -> Mask:
     used = usable.copy()
     for column in (y, *xs):
-        if column.doubt and column.kind is Kind.DATE:
-            raise Refusal(
-                "The date “{cell}” in “{column}” could start with the day or the month. "
-                "Set “dates” to day-first or month-first.",
-                cell=brief(column.doubt),
-                column=brief(column.name),
-            )
-        if column.doubt:
-            raise Refusal(
-                "The mark in “{cell}”, in “{column}”, could be a decimal mark or a thousands mark. "
-                "Set “decimal” to comma or point.",
-                cell=brief(column.doubt),
-                column=brief(column.name),
-            )
         used &= ~np.isnan(column.values)
     if not used.any():
         emptiest = max((y, *xs), key=lambda column: np.isnan(column.values).sum())
@@ -149,9 +171,3 @@ def _encoders(xs: list[Column], used: Mask) -> tuple[Encoder, ...]:
             rows=int(used.sum()),
         )
     return encoders
-
-
-def _closes_with_sum(values: Floats) -> bool:
-    """A total with no label looks like any other row, except for this."""
-    with np.errstate(all="ignore"):
-        return len(values) > 3 and bool(abs(values[:-1].sum() - values[-1]) < 1e-6 * abs(values[-1]))

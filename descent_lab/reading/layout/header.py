@@ -4,7 +4,14 @@ import re
 from dataclasses import dataclass, replace
 
 from descent_lab.messages import Message, Refusal
-from descent_lab.reading.layout.names import are_mixed_names, are_units, names_in, numbers_are_names
+from descent_lab.reading.layout.names import (
+    are_mixed_names,
+    are_units,
+    declared_names,
+    joined_names,
+    names_in,
+    numbers_are_names,
+)
 from descent_lab.reading.layout.shapes import (
     EMPTY,
     MISSING,
@@ -30,9 +37,10 @@ class Top:
     shape: str  # of a typical row
     start: int  # the first row below the header
     names: list[str] | None = None
-    header: int | None = None
+    header: tuple[int, ...] = ()  # the rows that hold the names
     units: int | None = None
     row_names: bool = False  # the header has no cell for the first column
+    may_be_names: bool = False  # the first row is unlike the rest
     notes: tuple[Message, ...] = ()
 
 
@@ -96,6 +104,8 @@ class _Finder:
             return top
         first = self.typical[0]
         above = [row for row in self.plain if row.index < first.index]
+        if declared := declared_names(above, len(self.shape)):
+            return Top(self.shape, first.index, list(declared.values()), tuple(declared))
         # Rows with gaps or slips may stand between the header and the first typical row.
         flawed: list[Row] = []
         while above and not self._is_header(above[-1]) and self._could_be_data(above[-1]):
@@ -111,23 +121,65 @@ class _Finder:
     def under(self, header: Row) -> Top:
         names = self._names(header)
         row_names = len(names) == len(self.shape) - 1 and self._has_row_names(header)
-        top = Top(self.shape, header.index + 1, [""] * row_names + names, header.index, row_names=row_names)
-        below = next((row for row in self.plain if row.index > header.index), None)
+        names = [""] * row_names + names
+        top = Top(self.shape, header.index + 1, names, (header.index,), row_names=row_names)
+        near = {row.index - header.index: row for row in self.plain}
+        below = next((row for offset, row in near.items() if offset > 0), None)
         if below and len(self.shape) > 1 and self._is_units(below):
             return replace(top, start=below.index + 1, units=below.index)
+        if self.grid.spaced or row_names:
+            return top
+        if 1 in near and self._completes(near[1], header):
+            return self._under_both(header, near[1])
+        if -1 in near and self._needs(header, near[-1]):
+            return self._under_both(near[-1], header)
         return top
 
+    def _under_both(self, upper: Row, lower: Row) -> Top:
+        return Top(
+            self.shape, lower.index + 1, joined_names(upper.cells, lower.cells), (upper.index, lower.index)
+        )
+
+    def _completes(self, row: Row, header: Row) -> bool:
+        """Whether a row below the names is their second half, like years under "sales, sales"."""
+        names = [*header.cells, *[""] * len(self.shape)]
+        shared = _repeats(header.cells) or not all(names[column] for column in self.values)
+        below = [other for other in self.typical if other.index > row.index]
+        unlabelled = self.shape[0] == TEXT and row.cells[0] in ("", header.cells[0])
+        if not row.has_values:
+            return unlabelled and self._is_header(row)
+        if unlabelled and shared:
+            return all(cell.isdigit() for cell in row.cells[1:] if cell)
+        return (shared or unlabelled) and bool(numbers_are_names(row, self.shape, below))
+
+    def _needs(self, header: Row, above: Row) -> bool:
+        """Whether names that repeat or are missing are told apart by the row above, as a title would not."""
+        groups = sum(map(bool, above.cells))
+        gaps = any(name and not own for name, own in zip(above.cells, header.cells, strict=False))
+        return len(above.cells) <= len(self.shape) and groups > 1 and (gaps or _repeats(header.cells))
+
     def _header_among(self, above: list[Row]) -> Row | None:
-        """The last of these rows, or the one before if the last gives units or is like "absent, absent"."""
+        """The last of these rows, or the one before if the last gives units or is like "ill, ill"."""
         if not above or not self._is_header(last := above[-1]):
             return None
         before = above[-2] if len(above) > 1 else None
-        if before and before.index == last.index - 1 and self._is_header(before):
-            repeats = (
-                _repeats(last.cells) and not _repeats(before.cells) and len(before.cells) >= len(last.cells)
-            )
-            return before if self._is_units(last) or repeats else last
-        return last
+        if not (before and before.index == last.index - 1 and self._is_header(before)):
+            return last
+        complete = (
+            not _repeats(before.cells) and len(before.cells) >= len(last.cells) and all(before.cells[1:])
+        )
+        return before if self._is_units(last) or (complete and self._holds_excuses(last)) else last
+
+    def _holds_excuses(self, row: Row) -> bool:
+        """Whether its words stand for missing values: they repeat, or they come again among the numbers."""
+        words = [cell for column, cell in enumerate(row.cells) if column in self.values and cell]
+        later = {
+            cell
+            for other in self.plain
+            if other.index > row.index and other.has_values
+            for cell in other.cells
+        }
+        return (len(words) > len(set(words)) == 1) or MISSING in row.at(self.values) or bool(later & {*words})
 
     def _under_details(self) -> Top | None:
         """Details like "Exported, 2024" can pass for the first rows. Then the header is below them."""
@@ -151,17 +203,9 @@ class _Finder:
             below = [other for other in self.typical if other.index > row.index]
             verdict = numbers_are_names(row, self.shape, below)
             if verdict:
-                note = Message(
-                    "Line {line} holds numbers, but was read as names. If it is data, set “header” to no.",
-                    line=self._line(row),
-                )
-                return replace(self.under(row), notes=(note,))
+                return self.under(row)
             if verdict is None and not otherwise.names:
-                note = Message(
-                    "Line {line} was read as data. If it names the columns, set “header” to yes.",
-                    line=self._line(row),
-                )
-                return replace(otherwise, notes=(note,))
+                return replace(otherwise, may_be_names=True)
         return otherwise
 
     def _without_plain_header(self, flawed: list[Row], first: Row) -> Top:
@@ -175,7 +219,7 @@ class _Finder:
         if len(comments) > 1 and are_units(self._names(comments[-1])):
             comments.pop()
         return (
-            Top(self.shape, start, self._names(comments[-1]), comments[-1].index)
+            Top(self.shape, start, self._names(comments[-1]), (comments[-1].index,))
             if comments
             else Top(self.shape, start)
         )

@@ -1,9 +1,13 @@
 """Whether a row that is not typical of the data holds column names, or their units."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
+import numpy as np
+
+from descent_lab.reading.arrays import Floats, cells_of
 from descent_lab.reading.layout.shapes import EMPTY, NUMBER, TEXT, Row, value_columns
+from descent_lab.reading.values.numbers import parse_numbers
 
 # A symbol can only be a unit. A word such as "hours" is as likely to be a name.
 _UNIT_SYMBOL = re.compile(
@@ -15,6 +19,7 @@ _UNIT_WORD = re.compile(
     r"(?i)(hour|minute|second|day|week|month|year|point|unit|dollar|euro|met(er|re)|gram|degree|pound|mile)s"
     r"|in( \w+)?|[acfjnt]|min|mpg|rpm|percent|count|(int|float)\d*|integer|double|numeric|string|text|小时"
 )
+_ATTRIBUTE = re.compile(r"""(?i)@attribute\s+(['"]?)(.+?)\1\s""")
 
 
 def are_units(texts: list[str]) -> bool:
@@ -41,6 +46,25 @@ def names_in(row: Row, spaced: bool, width: int) -> list[str]:
     return names
 
 
+def joined_names(upper: list[str], lower: list[str]) -> list[str]:
+    """Names on two rows. One in the upper row stands over the blank cells to its right too."""
+    names, group = [], ""
+    for above, own in zip_longest(upper, lower, fillvalue=""):
+        group = above or (group if own else "")
+        names.append(" ".join(dict.fromkeys(part for part in (group, own) if part)).replace("\n", " "))
+    return names
+
+
+def declared_names(above: list[Row], width: int) -> dict[int, str]:
+    """Names that are given one a line, by their rows: in Weka's way, or after the number of columns."""
+    lines = {row.index: " ".join(row.cells) for row in above}
+    attributes = {row: found[2] for row, line in lines.items() if (found := _ATTRIBUTE.match(line))}
+    if len(attributes) == width:
+        return attributes
+    counted = any(re.match(rf"(?i){width} col", line) for line in list(lines.values())[:-width])
+    return dict(list(lines.items())[-width:]) if counted and not above[-width].has_values else {}
+
+
 def numbers_are_names(row: Row, shape: str, below: list[Row]) -> bool | None:
     """Whether a row is years, or the 0, 1, 2 that pandas writes. None when it is hard to say."""
     columns = [column for column in value_columns(shape) if row.at([column]) == NUMBER == shape[column]]
@@ -48,6 +72,9 @@ def numbers_are_names(row: Row, shape: str, below: list[Row]) -> bool | None:
     if not columns or not all(beneath):
         return False
     written = [cell for cell in row.cells if cell]
+    if written == ["0"] == row.cells:
+        # pandas' name for a lone column, or a first value.
+        return None if len(beneath[0]) > 3 and all(_has_fraction(cell) for cell in beneath[0]) else False
     if written == [str(place) for place in range(len(written))] and (
         len(written) > 1 or row.shape[0] == EMPTY
     ):
@@ -58,15 +85,47 @@ def numbers_are_names(row: Row, shape: str, below: list[Row]) -> bool | None:
         starts_at_zero = beneath[0][0].startswith("0") and beneath[0] == sorted(beneath[0])
         if (all(fractions) and not starts_at_zero) or (len(written) > 2 and any(fractions)):
             return True
-        return None if any(fractions) else False
+        return None if any(fractions) and not _starts_the_series(written, beneath) else False
     years = [int(row.cells[column]) for column in columns if _is_year(row.cells[column])]
     steps = {abs(later - year) for year, later in pairwise(years)}
     if len(years) < len(columns) or not steps or min(steps) == 0:
-        return False
+        return None if _stands_out([row.cells[column] for column in columns], beneath) else False
     cells = [cell for column in beneath for cell in column]
     if 2 * sum(map(_is_year, cells)) >= len(cells):
         return False
     return True if max(steps) <= 10 else None
+
+
+def _stands_out(cells: list[str], beneath: list[list[str]]) -> bool:
+    """Whether rising whole numbers, like the wavelengths 450 and 600, are unlike every column below them."""
+    if len(beneath[0]) < 4 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return False
+    numbers = [int(cell) for cell in cells]
+    if len(numbers) < 2 or not numbers[0] or numbers != sorted(set(numbers)):
+        return False
+    distances, fractions = [], []
+    for number, column in zip(numbers, beneath, strict=True):
+        values = _values(column)
+        low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+        distances.append(max(low - number, number - high) / (high - low) if high > low else 0)
+        fractions.append(all(re.search(r"[.,]\d", cell) for cell in column))
+    unlike = [distance > 2 or fraction for distance, fraction in zip(distances, fractions, strict=True)]
+    return all(unlike) and max(distances) > 0.5
+
+
+def _starts_the_series(cells: list[str], beneath: list[list[str]]) -> bool:
+    """Whether x goes up evenly from this row, and y comes from it as smoothly as it goes on."""
+    x, *others = (np.diff(_values([cell, *column])) for cell, column in zip(cells, beneath, strict=False))
+    smooth = all(abs(steps[0]) <= 2 * np.abs(steps[1:]).max(initial=0) for steps in others)
+    return smooth and np.allclose(x, x[0], rtol=1e-3, atol=0)
+
+
+def _values(cells: list[str]) -> Floats:
+    return parse_numbers(cells_of([cell.replace(",", ".") for cell in cells]), "point")
+
+
+def _has_fraction(cell: str) -> bool:
+    return bool(re.search(r"[.,]\d*[1-9]", cell))
 
 
 def are_mixed_names(row: Row, shape: str) -> bool:

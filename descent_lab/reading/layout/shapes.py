@@ -1,6 +1,7 @@
 """What cells and rows look like. A row's shape has a letter a cell: "tnn" is a name and two numbers."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, starmap
@@ -12,6 +13,7 @@ from descent_lab.reading.arrays import Cells, Indices, Mask, cells_of, matches, 
 from descent_lab.reading.source.grid import Grid
 from descent_lab.reading.values.dates import ANY_DATE
 from descent_lab.reading.values.numbers import ANY_NUMBER, PLAIN_NUMBER
+from descent_lab.reading.values.units import commonest_unit, units_of
 
 NUMBER, DATE, TEXT, MISSING, EMPTY = "ndt?_"
 VALUES = NUMBER + DATE
@@ -19,11 +21,21 @@ VALUES = NUMBER + DATE
 _SHEET_ERROR = r"#(?:n/a|nv|[a-z/0]+[!?])"
 # "None" and "-" can be real levels of a text column, so they are gaps only among numbers.
 NO_TEXT = rf"(?i)^(?:|n/?a|nan|null|<na>|\?|{_SHEET_ERROR})$"
-_NO_VALUE = rf"{NO_TEXT}|^(?:[-–—.*/#]+|n\.[ad]\.?|none|nil|nat|missing|[-+]?(?:nan|inf|infinity|∞)|无|缺失)$"
+_NO_VALUE = (
+    rf"{NO_TEXT}|^(?:[-–—.*/#]+|n\.[ad]\.?|[-+]?(?:nan|inf|infinity|∞)"
+    r"|none|nil|nat|missing|absent|无|缺[失考席])$"
+)
 _COMMENT = r"^(?:(?:#|##|%+|//)(?:\s|$)|#+\s|```)"
 # These open a remark too, unless numbers follow: "#7,1.5,4.1" is a row with a label in front.
 _MARKED = r"^(?:[#%]|//|```|[-=_:+| ]*[-=_]{3}[-=_:+| ]*$)"
-_LOOKS = ((NUMBER, PLAIN_NUMBER), (EMPTY, "^$"), (MISSING, _NO_VALUE), (NUMBER, ANY_NUMBER), (DATE, ANY_DATE))
+_LOOKS = (
+    (NUMBER, PLAIN_NUMBER),
+    (EMPTY, "^$"),
+    (MISSING, _NO_VALUE),
+    (TEXT, r"^[^-\d０-９]*$|^[A-Za-z]\d*$"),
+    (NUMBER, ANY_NUMBER),
+    (DATE, ANY_DATE),
+)
 _SAMPLE_CELLS = 50_000
 
 
@@ -63,9 +75,36 @@ def looks(cells: Cells) -> NDArray[np.str_]:
     return letters
 
 
+def is_sheet_error(cell: str) -> bool:
+    return bool(re.fullmatch(_SHEET_ERROR, cell, re.IGNORECASE))
+
+
 def shapes_of(rows: Sequence[Sequence[str]]) -> list[str]:
-    letters = "".join(looks(cells_of([cell for row in rows for cell in row])).tolist())
-    return [letters[end - len(row) : end] for row, end in zip(rows, accumulate(map(len, rows)), strict=True)]
+    cells = cells_of([cell for row in rows for cell in row])
+    letters = looks(cells)
+    if TEXT in letters:
+        letters[_quantities(rows, cells, letters)] = NUMBER
+    shapes = "".join(letters.tolist())
+    return [shapes[end - len(row) : end] for row, end in zip(rows, accumulate(map(len, rows)), strict=True)]
+
+
+def _quantities(rows: Sequence[Sequence[str]], cells: Cells, letters: NDArray[np.str_]) -> list[int]:
+    """The cells like "11.2 kg". One alone may be a label, so others in its column or row must match it."""
+    texts = np.flatnonzero(letters == TEXT)
+    units = units_of(take(cells, texts))
+    if not any(units):
+        return []
+    places = [(line, column) for line, row in enumerate(rows) for column in range(len(row))]
+    groups: dict[tuple[str, int], dict[int, str]] = defaultdict(dict)
+    for cell, unit in zip(texts.tolist(), units, strict=True):
+        line, column = places[cell]
+        groups["line", line][cell] = groups["column", column][cell] = unit
+    found = []
+    for (way, _), group in groups.items():
+        _, count = commonest_unit(list(group.values()))
+        if count >= max(len(group) / 3, 2) and (way == "column" or count > len(rows)):
+            found += [cell for cell, unit in group.items() if unit]
+    return found
 
 
 def sample_rows(grid: Grid, start: int, stop: int) -> list[Row]:

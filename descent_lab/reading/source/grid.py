@@ -10,8 +10,18 @@ from descent_lab import limits
 from descent_lab.messages import Refusal
 from descent_lab.reading.arrays import Cells, Indices, empty_cells, joined, take, to_numpy
 
-# Two more ways to split that the reader finds by itself: at gaps wider than one space, and not at all.
-ALIGNED, UNSPLIT = "aligned", "unsplit"
+# One more way to split that the reader finds by itself is at tabs and at gaps wider than one space.
+ALIGNED, UNSPLIT, SPACED_THOUSANDS = "aligned", "none", "spaced-thousands"
+SEPARATORS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "pipe": "|",
+    "fullwidth-comma": "，",
+    "spaces": " ",
+}
+# Stands in a sheet's cell like one of its own errors.
+UNSAVED_FORMULA = "#UNSAVED!"
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,7 @@ class Grid:
     lines: Indices  # the line on which each row starts
     separator: str | None = None  # None in a sheet
     quoted_first: bool = False  # rows open with a quote, as R's row names do
+    turned: bool = False  # its rows are the columns of the file, and its lines count those
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -35,7 +46,7 @@ class Grid:
     @property
     def spaced(self) -> bool:
         """Spaces cannot mark an empty cell, and they split prose into many cells."""
-        return self.separator in ("spaces", ALIGNED)
+        return self.separator in ("spaces", SPACED_THOUSANDS, ALIGNED)
 
     @cached_property
     def widths(self) -> Indices:

@@ -5,25 +5,31 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
 
+import numpy as np
+
 from descent_lab import limits
-from descent_lab.messages import Refusal
-from descent_lab.reading.layout.shapes import VALUES, Row, sample_length, sample_rows
-from descent_lab.reading.options import SEPARATORS, ReadOptions
-from descent_lab.reading.source.grid import ALIGNED, UNSPLIT, Grid
-from descent_lab.reading.source.splitting import check_quotes, split
+from descent_lab.messages import Message, Refusal
+from descent_lab.reading.doubts import Doubt, Reading
+from descent_lab.reading.layout.shapes import TEXT, VALUES, Row, sample_length, sample_rows
+from descent_lab.reading.source.grid import ALIGNED, SEPARATORS, SPACED_THOUSANDS, UNSPLIT, Grid
+from descent_lab.reading.source.splitting import check_quotes, split, with_thousands_joined
 from descent_lab.reading.source.text import Text
+from descent_lab.settings import ReadOptions
 
 # In order of preference: text seldom holds the first ones by chance.
 _CANDIDATES = ("tab", "semicolon", "pipe", "fullwidth-comma", "comma", "spaces", ALIGNED, UNSPLIT)
 _SIGNS = {name: re.escape(mark).encode() for name, mark in SEPARATORS.items()} | {
     "spaces": "[ \t]|\u3000".encode(),
-    ALIGNED: rb"  ",
+    "semicolon": ";|；".encode(),
+    ALIGNED: rb"[ \t]{2}",
     UNSPLIT: b"",
 }
 _WORD = re.compile(r"[^\W\d_eEdD]")
-_UNSPLIT_DIGITS = re.compile(r"\d[,;|\t，]|[,;|\t，] ?[-$]?\d")
+_UNSPLIT_DIGITS = re.compile(r"\d[,;|\t，；]|[,;|\t，；] ?[-$]?\d")
 _END_COMMENT = re.compile(r"(?m)^([-+\d.,，;|eE \t]*\d)[ \t]+# [^\t\n]*$".encode())
 _QUOTED_LINE = re.compile(rb'(?m)^"((?:[^"\n]|"")*+)"$')
+_SPACED_NUMBERS = re.compile(r"[-\d.,]+(\s+[-\d.,]+)+")
+_ONE_COMMA = re.compile(r"-?\d+(,\d+)?")
 _SAMPLE_LINES = 100
 _SAMPLE_BYTES = 1 << 16
 
@@ -46,11 +52,14 @@ class _Trial:
     score: float  # higher when the rows are alike in width, and more of them are clean
 
 
-def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
+def split_text(text: Text, options: ReadOptions, role: Role, y_mark: str | None) -> Grid:
+    """`y_mark` is the decimal mark of the y file that goes with this one."""
     data = _without_end_comments(text.data)
     if role is Role.TABLE:
         data = _without_line_quotes(data)
     sample = _sample(data)
+    if role is Role.X and "comma" in (y_mark, options.decimal):
+        role = Role.Y
     candidates = _candidates(sample, options, role)
     trials, refusals = [], []
     for separator in candidates:
@@ -60,7 +69,7 @@ def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
             refusals.append(refusal)
     most = max((trial.rows for trial in trials), default=0)
     trials = [trial for trial in trials if 2 * trial.rows >= most]
-    best = max(trials, key=lambda trial: (trial.clean, trial.headed, trial.score), default=None)
+    best = max(trials, key=lambda trial: (trial.clean, trial.headed, trial.score, trial.rows), default=None)
     # A separator that ran into a limit was the right one, if no other does well.
     if best is None or (refusals and (best.separator == UNSPLIT or not best.clean)):
         raise refusals[0]
@@ -74,6 +83,54 @@ def split_text(text: Text, options: ReadOptions, role: Role) -> Grid:
     if len(grid) < text.lines:
         check_quotes(text.file, grid, best.width)
     return grid
+
+
+def doubt_about_separator(
+    file: str, grid: Grid, options: ReadOptions, role: Role, y_mark: str | None
+) -> Doubt | None:
+    """A comma or a space between digits may part two columns, or be a part of one number."""
+    if options.separator or (grid.separator != "spaces" and (role is Role.TABLE or options.decimal)):
+        return None
+    rows = [row for row in sample_rows(grid, 0, sample_length(grid, _SAMPLE_LINES)) if not row.remark]
+    if grid.separator == "spaces":
+        if grid.quoted_first or not _may_group_thousands(rows):
+            return None
+        return Doubt(
+            Message("Do all the spaces in “{file}” part columns, or do some group thousands?", file=file),
+            (
+                Reading(Message("They part columns"), {"separator": "spaces"}),
+                Reading(Message("Some group thousands"), {"separator": SPACED_THOUSANDS}),
+            ),
+        )
+    lines = [",".join(row.cells) for row in rows]
+    if y_mark or not all(map(_ONE_COMMA.fullmatch, lines)) or not any("," in line for line in lines):
+        return None
+    prompt = Message("Do the commas in “{file}” part two columns, or are they decimal marks?", file=file)
+    one = Reading(Message("One column"), {"decimal": "comma"})
+    two = Reading(Message("Two columns"), {"separator": "comma"})
+    if grid.separator == "comma":
+        return Doubt(prompt, (two, one))
+    # A y file has a second column only for the numbers of its rows.
+    counts = np.diff([float(line.partition(",")[0]) for line in lines])
+    is_numbered = role is Role.Y and (counts == 1).all() and lines[0][:2] in ("0,", "1,")
+    return Doubt(prompt, (one, two)) if is_numbered else None
+
+
+def _may_group_thousands(rows: list[Row]) -> bool:
+    """Whether joining 2 200 gives the rows one width, where something speaks against the width they have."""
+    data = [row for row in rows if row.has_values and row.shape.count(TEXT) < 2]
+    if not data or ([row.cells[0] for row in data[:2]] in (["0", "1"], ["1", "2"]) and _are_alike(data)):
+        return False  # A header that is one name short leaves out these row numbers.
+    lines = [" ".join(row.cells) for row in data]
+    joined = {len(with_thousands_joined(line.encode()).split()) for line in lines}
+    names = [len(row.cells) for row in rows if row.index < data[0].index][-1:]
+    padded = any(re.search(r"\d 0\d\d\b", line) for line in lines)
+    changed = joined != {len(row.cells) for row in data}
+    return len(joined) == 1 and changed and (padded or not _are_alike(data) or [*joined] == names)
+
+
+def _are_alike(rows: list[Row]) -> bool:
+    return len({len(row.cells) for row in rows}) == 1
 
 
 def _without_end_comments(data: bytes) -> bytes:
@@ -101,9 +158,8 @@ def _candidates(sample: bytes, options: ReadOptions, role: Role) -> list[str]:
     if given:
         return [given, ALIGNED] if given == "spaces" else [given]
     found = [name for name in _CANDIDATES if re.search(_SIGNS[name], sample)]
-    one_column_first = role is Role.Y or (role is Role.X and options.decimal == "comma")
     is_series = sample.startswith(b",0\n")  # as pandas saves one, with its index
-    return [UNSPLIT, *found[:-1]] if one_column_first and not is_series else found
+    return [UNSPLIT, *found[:-1]] if role is Role.Y and not is_series else found
 
 
 def _sample(data: bytes) -> bytes:
@@ -132,7 +188,8 @@ def _try(file: str, sample: bytes, separator: str, role: Role) -> _Trial:
         return _Trial(separator, width, rows=0, clean=False, headed=False, score=width > 1)
     # Empty cells at the ends of rows may come and go.
     filled, alike_filled = Counter(len(row.cells) for row in data).most_common(1)[0]
-    regular = max(alike, alike_filled) / len(with_values)
+    unsplit = sum(bool(_SPACED_NUMBERS.fullmatch(row.cells[0])) for row in rows if not row.has_values)
+    regular = max(alike, alike_filled) / (len(with_values) + unsplit)
     first = next(row for row in data if len(row.cells) == filled)
     above = [row for row in rows if row.index < first.index and not row.has_values][-2:]
     if separator == UNSPLIT:

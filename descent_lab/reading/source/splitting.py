@@ -12,11 +12,20 @@ from pyarrow import csv
 from descent_lab import limits
 from descent_lab.messages import Refusal
 from descent_lab.reading.arrays import Cells, Indices, matches, side_by_side, to_numpy
-from descent_lab.reading.options import SEPARATORS
-from descent_lab.reading.source.grid import ALIGNED, UNSPLIT, Block, Grid, check_size
+from descent_lab.reading.source.grid import (
+    ALIGNED,
+    SEPARATORS,
+    SPACED_THOUSANDS,
+    UNSPLIT,
+    Block,
+    Grid,
+    check_size,
+)
 
 _UNIT_SEPARATOR = "\x1f"
 _PIECE = 1 << 20
+# Two groups alone on a line are two columns.
+_THOUSANDS = re.compile(rb"(?m)(?<![\d.,])(?!^\d+ \d+ *$)[1-9]\d{0,2}(?: \d{3})+(?!\d)")
 
 
 def split(file: str, data: bytes, separator: str, width: int = 1) -> Grid:
@@ -129,16 +138,24 @@ def _with_one_byte_delimiter(data: bytes, separator: str) -> tuple[bytes, str]:
         return data, _UNIT_SEPARATOR
     if separator == ALIGNED:
         return re.sub(rb"(?m)^\t", b"", re.sub(rb"[ \t]{2,}", b"\t", data)), "\t"
+    if separator == SPACED_THOUSANDS:
+        data, separator = with_thousands_joined(data), "spaces"
     if separator == "spaces":
         return _squeeze_spaces(data if data.isascii() else data.replace("\u3000".encode(), b" ")), " "
     delimiter = SEPARATORS[separator]
     if separator == "fullwidth-comma":
         # People who type one kind of comma slip into the other.
         data, delimiter = data.replace(delimiter.encode(), b","), ","
+    elif separator == "semicolon" and not data.isascii():
+        data = data.replace("；".encode(), b";")
     if data.find(b' "', 0, data.rfind(b'"') + 1) >= 0:
         # Arrow takes a quotation mark as one only straight after the delimiter.
         data = re.sub(re.escape(delimiter).encode() + rb' +"', delimiter.encode() + b'"', data)
     return data, delimiter
+
+
+def with_thousands_joined(data: bytes) -> bytes:
+    return _THOUSANDS.sub(lambda number: number[0].replace(b" ", b""), data)
 
 
 def _squeeze_spaces(data: bytes) -> bytes:

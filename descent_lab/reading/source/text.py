@@ -1,6 +1,8 @@
 """Bytes to UTF-8 with one kind of line end."""
 
 import codecs
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import chardet
@@ -14,6 +16,8 @@ from descent_lab.reading.source.grid import check_size
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
 # Titles, comments and footnotes do not count as rows, so the early check leaves room for them.
 _SPARE_LINES = 10_000
+_ENOUGH_ASCII = 1 << 16
+_WEB_PAGE = re.compile(rb"(?is)(<[?!][^>]*>\s*)*<(!doctype html|html|head|meta|table)[\s>]")
 
 
 @dataclass(frozen=True)
@@ -21,15 +25,24 @@ class Text:
     file: str
     data: bytes
     lines: int
+    encoding: str
     receipt: Message
     notes: tuple[Message, ...]
 
 
 def decode(source: Source, encoding: str | None) -> Text:
-    file, data = source.label, source.data
-    used = (
-        encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)["encoding"]
-    )
+    # Old editors end a file with Ctrl-Z.
+    file, data = source.label, source.data.removesuffix(b"\x1a")
+    if data.startswith(b"MATLAB") and b"MAT-file" in data[:24]:
+        raise Refusal(
+            "“{file}” is a MATLAB .mat file. Save it as text, with writematrix([X y], 'data.csv') in MATLAB "
+            "or csvwrite('data.csv', [X y]) in Octave.",
+            file=file,
+        )
+    # More ASCII tells the detector nothing more, and takes it as long as all the rest of the reading.
+    is_ascii = data.isascii()
+    enough = _ENOUGH_ASCII if is_ascii else len(data)
+    used = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=enough)["encoding"]
     if used is None:
         raise Refusal(
             "“{file}” is not a table: it holds binary data, such as a picture. Use a CSV, text or xlsx "
@@ -38,7 +51,7 @@ def decode(source: Source, encoding: str | None) -> Text:
         )
     try:
         # ASCII is UTF-8 already, which spares two copies of a large file.
-        plain = data.isascii() and b"1,2\n".decode(used, "replace") == "1,2\n"
+        plain = is_ascii and b"1,2\n".decode(used, "replace") == "1,2\n"
         data = data if plain else data.decode(used).replace("\ufeff", "").encode()
     except (LookupError, ValueError):
         raise Refusal(
@@ -46,6 +59,12 @@ def decode(source: Source, encoding: str | None) -> Text:
             file=file,
             encoding=brief(used),
         ) from None
+    if _WEB_PAGE.match(data[:4096].lstrip()):
+        raise Refusal(
+            "“{file}” is a web page, not a table. Download the file itself (on GitHub, with “Raw”), or copy "
+            "the table from the page and paste it.",
+            file=file,
+        )
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     lines = data.count(b"\n") + (not data.endswith(b"\n"))
@@ -60,7 +79,16 @@ def decode(source: Source, encoding: str | None) -> Text:
     )
     certain = encoding or plain or name.startswith("utf")
     receipt = Message("“{file}” is text in the {encoding} encoding.", file=file, encoding=name)
-    return Text(file, data, lines, receipt, () if certain else (guess,))
+    return Text(file, data, lines, name, receipt, () if certain else (guess,))
+
+
+def respelled(name: str, encoding: str) -> dict[str, str]:
+    """What a name would be in each other encoding that can read it. Some bytes are valid in several."""
+    spellings = {}
+    for other in ("utf-8", "gb18030", "cp1252"):
+        with suppress(UnicodeError):
+            spellings[other] = name.encode(encoding).decode(other)
+    return {other: spelling for other, spelling in spellings.items() if spelling != name}
 
 
 def _check_line_lengths(file: str, data: bytes) -> None:

@@ -1,6 +1,5 @@
 """Cells to columns of numbers, dates or text."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +12,6 @@ from descent_lab.reading.arrays import (
     Cells,
     Floats,
     Indices,
-    cells_of,
     distinct,
     empty_cells,
     joined,
@@ -22,11 +20,15 @@ from descent_lab.reading.arrays import (
     spread_sample,
     take,
 )
+from descent_lab.reading.doubts import Doubt, Reading
 from descent_lab.reading.layout.shapes import DATE, NO_TEXT, NUMBER, TEXT, looks
-from descent_lab.reading.options import ReadOptions
-from descent_lab.reading.quoting import brief
-from descent_lab.reading.values.dates import parse_dates
-from descent_lab.reading.values.numbers import Evidence, decimal_evidence, parse_numbers, signs_in
+from descent_lab.reading.values.dates import MONTH_OR_DECIMAL, parse_dates
+from descent_lab.reading.values.marks import Evidence, decimal_evidence, decimal_mark
+from descent_lab.reading.values.numbers import odd_signs, parse_numbers
+from descent_lab.reading.values.units import commonest_unit, units_of, without_unit
+from descent_lab.settings import ReadOptions
+
+_SHARE_WITH_THE_UNIT = 0.75
 
 
 class Kind(StrEnum):
@@ -44,10 +46,10 @@ class Column:
     lines: Indices = field(repr=False)
     levels: Cells | None = field(default=None, repr=False)
     cells: Cells | None = field(default=None, repr=False)  # kept only to quote the ones that cannot be used
-    spelling: str | None = None  # the decimal mark, or the order of day and month
-    doubt: str | None = None  # a cell that reads two ways, which matters only if the column is used
-    notes: tuple[Message, ...] = ()  # for the verdict, if the column is used
-    signed: bool = False  # its numbers came with currency or percent signs
+    spelling: str | None = None  # the decimal mark, or the order of day, month and year
+    unit: str = ""  # that was on every cell
+    sign: str = ""  # of currency or percent, on its numbers
+    doubt: Doubt | None = None  # which matters only if the column is used
     unnamed: bool = False  # its cell in the header is blank
     row_names: bool = False
 
@@ -56,6 +58,17 @@ class Column:
         rows = rows % (len(self.values) + 1)
         cells = None if self.cells is None else take(joined([self.cells, empty_cells(1)]), rows)
         return replace(self, values=np.append(self.values, np.nan)[rows], cells=cells, lines=lines)
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """What a column's own cells say, before it is compared with the others."""
+
+    kind: Kind
+    cells: Cells  # without their unit
+    unit: str = ""
+    evidence: Evidence = field(default_factory=Evidence)
+    month: str | None = None  # a cell like 10.2023, if all are like it
 
 
 def text_column(name: str, cells: Cells, lines: Indices, gaps: str = NO_TEXT) -> Column:
@@ -67,72 +80,76 @@ def text_column(name: str, cells: Cells, lines: Indices, gaps: str = NO_TEXT) ->
 def read_columns(
     cells: Sequence[Cells], lines: Indices, separator: str | None, options: ReadOptions
 ) -> list[Column]:
-    """Columns with no names yet. Those that do not show their decimal mark follow the ones that do."""
+    """Columns with no names yet. One that does not show how it is spelled follows those that do."""
     size = len(cells) * len(lines)
+    surveys = side_by_side(lambda texts: _survey(texts, options), cells, size=size)
+    usual_mark = _only({survey.evidence.decimal for survey in surveys})
 
-    def survey(texts: Cells) -> tuple[Kind, Evidence]:
-        kind = _kind(texts)
-        return kind, decimal_evidence(texts) if kind is Kind.NUMBER and not options.decimal else Evidence(
-            options.decimal
-        )
-
-    surveys = side_by_side(survey, cells, size=size)
-    shown = {found.decimal for _, found in surveys} - {None}
-    usual = shown.pop() if len(shown) == 1 else None
-
-    def read(texts: Cells, kind: Kind, found: Evidence) -> Column:
-        if kind is Kind.TEXT:
+    def read(texts: Cells, survey: _Survey, order: str | None = options.dates) -> Column:
+        if survey.kind is Kind.TEXT:
             return text_column("", texts, lines)
-        if kind is Kind.DATE:
-            dates = parse_dates(texts, options.dates)
-            column = Column("", kind, dates.seconds, lines, spelling=dates.order, doubt=dates.doubt)
+        if survey.kind is Kind.DATE or (survey.month and usual_mark == "comma" and not order):
+            dates = parse_dates(texts, order, options.century)
+            column = Column("", Kind.DATE, dates.seconds, lines, spelling=dates.order, doubt=dates.doubt)
         else:
-            column = _number_column(texts, lines, found, usual, separator)
+            mark, doubt = decimal_mark(survey.evidence, options.decimal, usual_mark, separator)
+            column = _number_column(survey, lines, mark, doubt)
         return replace(column, cells=texts) if np.isnan(column.values).any() else column
 
-    return side_by_side(read, cells, *zip(*surveys, strict=True), size=size)
+    columns = side_by_side(read, cells, surveys, size=size)
+    usual_order = _only({column.spelling for column in columns if column.kind is Kind.DATE})
+    return [
+        read(texts, survey, usual_order)
+        if column.kind is Kind.DATE and column.doubt and usual_order
+        else column
+        for column, texts, survey in zip(columns, cells, surveys, strict=True)
+    ]
 
 
-def _kind(cells: Cells) -> Kind:
-    """What at least half of the filled cells are."""
+def _only(spellings: set[str | None]) -> str | None:
+    shown = spellings - {None}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _survey(cells: Cells, options: ReadOptions) -> _Survey:
+    """The kind is what most of the filled cells are."""
     for part in (spread_sample(cells), cells):
-        counts = Counter(looks(part).tolist())
-        if counts[NUMBER] or counts[DATE] or counts[TEXT]:
-            votes = {Kind.NUMBER: counts[NUMBER], Kind.DATE: counts[DATE], Kind.TEXT: counts[TEXT]}
-            return max(votes, key=votes.__getitem__)
-    return Kind.TEXT
+        letters = looks(part)
+        counts = Counter(letters.tolist())
+        votes = {Kind.NUMBER: counts[NUMBER], Kind.DATE: counts[DATE], Kind.TEXT: counts[TEXT]}
+        if any(votes.values()):
+            break
+    kind = max(votes, key=votes.__getitem__) if any(votes.values()) else Kind.TEXT
+    if kind is Kind.TEXT and (unit := _unit_of(part, sum(votes.values()))):
+        bare = without_unit(cells, unit, required=True)
+        return _Survey(Kind.NUMBER, bare, unit, decimal_evidence(bare))
+    if kind is not Kind.NUMBER:
+        return _Survey(Kind.TEXT if options.dates == "none" else kind, cells)
+    numbers = take(part, np.flatnonzero(letters == NUMBER))
+    if options.dates != "none" and matches(numbers, MONTH_OR_DECIMAL).all():
+        # Nobody pads a decimal number with a zero.
+        is_date = options.dates or matches(numbers, "^0").any()
+        return _Survey(Kind.DATE if is_date else kind, cells, month=numbers[0].as_py())
+    return _Survey(kind, cells, evidence=decimal_evidence(cells))
 
 
-def _number_column(
-    cells: Cells, lines: Indices, found: Evidence, usual: str | None, separator: str | None
-) -> Column:
-    decimal, doubt, notes = found.decimal or (usual if found.doubt else None), None, []
-    if found.doubt and not decimal:
-        # Files with decimal commas use semicolons, and dollars and pounds go with decimal points.
-        has_comma = "," in found.doubt and not re.search("[$£¥]", found.doubt)
-        decimal = "comma" if has_comma and separator == "semicolon" else "point"
-        # Whatever wrote 950 without ".000" would have written 1.250 without its 0.
-        grouped = (
-            "." in found.doubt and found.bare and (separator == "semicolon" or found.doubt.endswith("0"))
+def _unit_of(sample: Cells, filled: int) -> str:
+    unit, count = commonest_unit(units_of(sample))
+    with_digits = matches(sample, "[1-9]").sum()
+    return unit if 2 * count > filled and count >= _SHARE_WITH_THE_UNIT * with_digits else ""
+
+
+def _number_column(survey: _Survey, lines: Indices, mark: str | None, doubt: Doubt | None) -> Column:
+    values = parse_numbers(survey.cells, mark or "point")
+    sign, odd = odd_signs(survey.cells)
+    values[odd] = np.nan
+    if survey.month:
+        order = "year-first" if survey.month[:4].isdigit() else "month-first"
+        readings = (
+            Reading(Message("A number"), {"dates": "none"}),
+            Reading(Message("A month"), {"dates": order}),
         )
-        if (has_comma and separator not in ("comma", "semicolon")) or (
-            grouped and separator not in ("comma", None)
-        ):
-            doubt = found.doubt
-        elif has_comma or (separator == "semicolon" and "." in found.doubt):
-            guess = Message(
-                "“{cell}” was read as {value:g}. If that is wrong, set “decimal” to point or comma.",
-                cell=brief(found.doubt),
-                value=parse_numbers(cells_of([found.doubt]), decimal)[0],
-            )
-            notes.append(guess)
-    signs = signs_in(cells)
-    if len(signs - {""}) > 1 or signs >= {"", "%"}:
-        mixed = Message(
-            "A column mixes units: only some of its numbers have {sign}. None was converted.", sign=max(signs)
-        )
-        notes.append(mixed)
-    values = parse_numbers(cells, decimal or "point")
-    return Column(
-        "", Kind.NUMBER, values, lines, spelling=decimal, doubt=doubt, notes=tuple(notes), signed=any(signs)
-    )
+        doubt = Doubt(Message("Is “{cell}” a number or a month?", cell=survey.month), readings)
+    elif doubt:
+        doubt = replace(doubt, line=int(lines[survey.evidence.row]))
+    return Column("", Kind.NUMBER, values, lines, spelling=mark, unit=survey.unit, sign=sign, doubt=doubt)

@@ -1,78 +1,89 @@
 """Numbers as people write them. Arrow converts the digits, correctly rounded."""
 
+from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from descent_lab.reading.arrays import Cells, Floats, contains, matches, spread_sample, take, to_numpy
+from descent_lab.reading.arrays import (
+    Cells,
+    Floats,
+    Indices,
+    contains,
+    distinct,
+    matches,
+    spread_sample,
+    take,
+    to_numpy,
+)
 
 _GAP = r"[ \x{a0}\x{2009}\x{202f}]"
 _MINUS = "-−–"
-_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr|zł|Kč|元)"
-_SIGNS = rf"{_CURRENCY}|[%％]"
+CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr|zł|Kč|元)"
+_SIGNS = rf"{CURRENCY}|[%％]"
+_SAME_SIGNS = {"％": "%", "EUR": "€", "GBP": "£", "USD": "$", "US$": "$", "￥": "¥", "元": "¥", "RMB": "¥"}
 _FULL_WIDTH = "[０-９．－＋％]"
 # Excel's accounting format shows zero as a dash beside the currency sign.
-_ACCOUNTING_ZERO = rf"^(?:{_CURRENCY}{_GAP}*-|-{_GAP}*{_CURRENCY})$"
+_ACCOUNTING_ZERO = rf"^(?:{CURRENCY}{_GAP}*-|-{_GAP}*{CURRENCY})$"
 
 
 def _pattern(group: str, fraction: str) -> str:
     whole = rf"\d+|[1-9]\d{{0,2}}(?:(?:{group}|['’]|{_GAP})\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
     digits = rf"(?:(?:{whole})(?:{fraction})?|{fraction})(?:[eEdD][{_MINUS}+]?\d+)?"
-    sign, before, after = rf"[{_MINUS}+]?", rf"(?:{_CURRENCY}{_GAP}*)?", rf"(?:{_GAP}*(?:{_SIGNS}))?"
+    sign, before, after = rf"[{_MINUS}+]?", rf"(?:{CURRENCY}{_GAP}*)?", rf"(?:{_GAP}*(?:{_SIGNS}))?"
     amount = rf"{before}{digits}{after}"
     # A loss can also be written (12), 12- or $-12.
     return rf"^(?:{sign}{amount}|{before}{sign}{digits}|{amount}-|{before}\({amount}\){after})$"
 
 
 # "3504." is a number, and "3504," is not.
-_NUMBER = {
+NUMBER_WITH = {
     "point": _pattern(",", r"\.\d+") + rf"|^[{_MINUS}+]?\d+\.(?:[eEdD][-+]?\d+)?$",
     "comma": _pattern(r"\.", r",\d+"),
 }
 PLAIN_NUMBER = r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$"
-_PLAIN_FRACTION = r"^-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))(?:[eE][-+]?\d+)?$"
-ANY_NUMBER = "|".join([*_NUMBER.values(), _ACCOUNTING_ZERO, r"^[-－]?[\d０-９.．]*[０-９][\d０-９.．]*$"])
+# A raised digit is a power, as in 10², unless it follows a fraction.
+_FOOTNOTE = r" ?(?:\[[^]]+\]|[*†‡§※¹ᵃᵇᶜᵈ①-⑨]|\([a-z]\)|⁽[¹²³⁴-⁹]⁾)"
+_FOOTNOTED = rf"([.,]\d+)[²³⁴-⁹]$|(?:{_FOOTNOTE})+$"
+ANY_NUMBER = "|".join(
+    [
+        *NUMBER_WITH.values(),
+        _ACCOUNTING_ZERO,
+        r"^[-－]?[\d０-９.．]*[０-９][\d０-９.．]*$",
+        rf"^[{_MINUS}$€£¥\d., ]*(?:\d%?(?:{_FOOTNOTE})+|[.,]\d+[²³⁴-⁹])$",
+    ]
+)
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """What a column says about its decimal mark."""
-
-    decimal: str | None = None
-    doubt: str | None = None  # when it does not say: a cell like 1,234 that reads both ways
-    bare: bool = False  # other cells have no mark at all
+def without_footnotes(cells: Cells) -> Cells:
+    return pc.replace_substring_regex(cells, _FOOTNOTED, r"\1") if matches(cells, _FOOTNOTED).any() else cells
 
 
-def decimal_evidence(cells: Cells) -> Evidence:
-    found = Evidence()
-    for part in (spread_sample(cells), cells):
-        if not contains(part, ","):
-            if not contains(part, "."):
-                continue
-            if matches(part, _PLAIN_FRACTION).any():
-                return Evidence("point")
-        point, comma = (matches(part, _NUMBER[decimal]) for decimal in ("point", "comma"))
-        if (point != comma).any():
-            return Evidence("point" if point.sum() >= comma.sum() else "comma")
-        marked = point & matches(part, "[.,]")
-        if marked.any():
-            # A last 0 is the likeliest to be part of a thousand.
-            example = int((marked * (1 + matches(part, "0$"))).argmax())
-            found = Evidence(doubt=part[example].as_py(), bare=bool((point & ~marked).any()))
-    return found
+def odd_signs(cells: Cells) -> tuple[str, Indices]:
+    """A column's currency or percent sign, and the rows in another unit, which nothing could convert."""
 
+    def signs(cells: Cells) -> tuple[list[str], Indices, Indices]:
+        rows = np.flatnonzero(matches(cells, ANY_NUMBER) & matches(cells, "[1-9]"))
+        found = pc.extract_regex(take(cells, rows), f"(?P<sign>{_SIGNS}|$)")
+        names, which = distinct(pc.struct_field(found, "sign"))
+        return [_SAME_SIGNS.get(name, name) for name in names.to_pylist()], which, rows
 
-def signs_in(cells: Cells) -> set[str]:
-    """The currency and percent signs on a sample of the numbers, with "" for a number that has none."""
+    def clash(names: list[str]) -> bool:
+        # Accountants mark only the first row with its currency.
+        return len({*names} - {""}) > 1 or {*names} >= {"", "%"}
+
     sample = spread_sample(cells)
-    if not matches(sample, _SIGNS).any():
-        return {""}
-    numbers = take(sample, np.flatnonzero(matches(sample, ANY_NUMBER)))
-    signs = pc.struct_field(pc.extract_regex(numbers, f"(?P<sign>{_SIGNS}|$)"), "sign")
-    return set(pc.unique(signs).to_pylist())
+    names = signs(sample)[0] if matches(sample, _SIGNS).any() else []
+    if not clash(names):
+        return max(names, default=""), np.zeros(0, np.int64)
+    names, which, rows = signs(cells)
+    each = np.array(names)[which]
+    counted = each if "%" in names else each[each != ""]
+    usual = Counter(counted.tolist()).most_common(1)[0][0]
+    return usual, rows[(each != usual) & ((each != "") | (usual == "%"))]
 
 
 def parse_numbers(cells: Cells, decimal: str) -> Floats:
@@ -86,9 +97,9 @@ def parse_numbers(cells: Cells, decimal: str) -> Floats:
     rest = np.flatnonzero(~np.isfinite(values))
     # Among decimal commas, 1.5 can mean only one thing. The reverse is not safe:
     # 1,50 may be 1,500 cut short.
-    for mark in dict.fromkeys([decimal, "point"]):
+    for tidy, mark in product([_half_width, without_footnotes], dict.fromkeys([decimal, "point"])):
         if len(rest):
-            values[rest] = _parse_untidy(_half_width(take(cells, rest)), mark)
+            values[rest] = _parse_untidy(tidy(take(cells, rest)), mark)
             rest = rest[~np.isfinite(values[rest])]
     if len(rest):
         values[rest] = np.where(matches(take(cells, rest), _ACCOUNTING_ZERO), 0, np.nan)
@@ -121,7 +132,7 @@ def _half_width(cells: Cells) -> Cells:
 
 def _parse_untidy(cells: Cells, decimal: str) -> Floats:
     values = np.full(len(cells), np.nan)
-    rows = np.flatnonzero(matches(cells, _NUMBER[decimal]))
+    rows = np.flatnonzero(matches(cells, NUMBER_WITH[decimal]))
     cells = take(cells, rows)
     negative = matches(cells, rf"^\D*[{_MINUS}(]|-$")
     digits = pc.replace_substring(cells, "," if decimal == "point" else ".", "")

@@ -1,85 +1,115 @@
-"""Data: how the file was read, what was left aside, and the controls to read it another way."""
+"""Data: the rows as they were read, what was left aside, and the controls to read them another way."""
 
-from collections.abc import Mapping
-
-import pandas as pd
 import streamlit as st
 
 from descent_lab.experiment import Experiment
-from descent_lab.messages import Message, _
-from descent_lab.reading import Table, sheet_names
-from descent_lab.reading.source.sheets import is_workbook
+from descent_lab.messages import Refusal, _
+from descent_lab.reading import Dataset, Kind, Question, Table
+from descent_lab.reading.quoting import listed
+from descent_lab.reading.source.text import respelled
+from descent_lab.settings import READING
 from descent_lab.teaching.samples import SAMPLES
 from descent_lab.ui import text
+from descent_lab.ui.descend.rows import show_first_rows, show_rows
+from descent_lab.ui.questions import show_question
 from descent_lab.ui.session import Session
 from descent_lab.ui.widgets import Form
 from descent_lab.wording import receipt
 
-PREVIEW_ROWS = 100
-DROPPED_ROWS_A_PAGE = 1000
-
-_CHOICES: dict[str, dict[str, object]] = {
-    "separator": {
-        "comma": Message("Comma"),
-        "semicolon": Message("Semicolon"),
-        "tab": Message("Tab"),
-        "pipe": Message("Pipe"),
-        "fullwidth-comma": Message("Full-width comma"),
-        "spaces": Message("Spaces"),
-    },
-    "decimal": {"point": Message("Point (1.5)"), "comma": Message("Comma (1,5)")},
-    "header": {},
-    "encoding": {},
-    "dates": {"day-first": Message("Day first"), "month-first": Message("Month first")},
-}
-_TEXT_ONLY = ("separator", "encoding")
-
-
-def reading_controls(session: Session) -> None:
-    files = session.data
-    if isinstance(files, Table) or not files:
-        return
-    sheets = session.pipeline.keep(
-        "sheets", files, lambda: [name for file in files for name in sheet_names(file)]
-    )
-    text_files = not all(map(is_workbook, files))
-    choices: dict[str, Mapping[str, object]] = (
-        {"sheet": dict(zip(sheets, sheets, strict=True))} if sheets else {}
-    )
-    choices |= {name: options for name, options in _CHOICES.items() if text_files or name not in _TEXT_ONLY}
-    text.heading(_("Read it another way"))
-    form = Form(session.settings, session.change)
-    with st.container(horizontal=True):
-        for name, options in choices.items():
-            form.field(name, options, width=160)
-
-
-def show_preview(table: Table) -> None:
-    text.heading(_("As it was read"))
-    text.frame(
-        pd.DataFrame(table.preview(PREVIEW_ROWS), pd.Index(table.lines[:PREVIEW_ROWS], name=_("line"))),
-        most_rows=7,
-        digits=15,
-    )
-    if table.rows > PREVIEW_ROWS:
-        text.aside(_("The first {count:,} rows.", count=PREVIEW_ROWS))
+_FIELD_WIDTH = 160
 
 
 def show(session: Session, experiment: Experiment) -> None:
+    table = experiment.dataset.table
     credit = [SAMPLES[session.source].credit] if session.source in SAMPLES else []
-    for line in (
-        *credit,
-        *experiment.table.receipt,
-        receipt.usage(experiment),
-        *receipt.left_out(experiment),
-    ):
+    for line in (*credit, receipt.usage(experiment), *receipt.left_out(experiment), *table.remarks):
         text.say(line)
-    reading_controls(session)
-    show_preview(experiment.table)
-    if count := experiment.dataset.rows_dropped:
-        text.heading(_("Dropped rows"))
-        pages = -(-count // DROPPED_ROWS_A_PAGE)
-        page = st.number_input(_("Page, of {pages:,}", pages=pages), 1, pages, width=150) if pages > 1 else 1
-        dropped = experiment.dataset.dropped(page * DROPPED_ROWS_A_PAGE)[(page - 1) * DROPPED_ROWS_A_PAGE :]
-        rows = [[str(line), str(reason)] for line, reason in dropped]
-        text.table([[_("line"), _("reason")], *rows], _("Dropped rows"))
+    _offer_other_spellings(session, table)
+    show_rows(session, experiment.dataset)
+    _row_fields(session, table)
+    if not isinstance(session.data, Table):
+        with st.expander(_("How it was read, and other ways"), key="reading"):
+            text.aside(*table.routine)
+            _reading_fields(session, table)
+
+
+def show_refusal(session: Session, refusal: Refusal, table: Table | None, dataset: Dataset | None) -> None:
+    """With the controls that a message about the file may point to."""
+    if isinstance(refusal, Question):
+        show_question(session, refusal)
+        return
+    text.alert(refusal)
+    if dataset:
+        return
+    if session.data and not isinstance(session.data, Table):
+        text.heading(_("Read it another way"))
+        _reading_fields(session, table)
+    if table:
+        show_first_rows(table)
+        _row_fields(session, table)
+
+
+def _reading_fields(session: Session, table: Table | None) -> None:
+    """Only those that can matter to these files, or that are set."""
+    files = () if isinstance(session.data, Table) else session.data
+    has_text = not all(file.is_workbook for file in files)
+    has_dates = bool(table and any(column.kind is Kind.DATE for column in table.columns))
+    sheets = _sheet_names(session)
+    matters = {
+        "sheet": bool(sheets),
+        "separator": has_text,
+        "header": len(files) == 1,
+        "x_header": len(files) == 2,
+        "y_header": len(files) == 2,
+        "century": has_dates,
+        "encoding": has_text,
+    }
+    form = Form(session.settings, session.change)
+    with st.container(horizontal=True):
+        for name, value in session.settings.part(READING).items():
+            if matters.get(name, True) or value:
+                choices = dict(zip(sheets, sheets, strict=True)) if name == "sheet" else None
+                form.field(name, choices, width=_FIELD_WIDTH)
+
+
+def _sheet_names(session: Session) -> list[str]:
+    from descent_lab.reading.source.sheets import sheet_names
+
+    files = () if isinstance(session.data, Table) else session.data
+    return session.pipeline.keep(
+        "sheets", files, lambda: [name for file in files for name in sheet_names(file)]
+    )
+
+
+def _row_fields(session: Session, table: Table) -> None:
+    form = Form(session.settings, session.change)
+    with st.container(horizontal=True):
+        form.field("leave_out", blank=_("no lines"), width=_FIELD_WIDTH)
+        if table.summaries or session.settings.put_back:
+            form.field("put_back", blank=_("no lines"), width=_FIELD_WIDTH)
+
+
+def _offer_other_spellings(session: Session, table: Table) -> None:
+    """No detector can tell every short GBK text from UTF-8, but whoever wrote the names can."""
+    names = listed([column.name for column in table.columns if not column.name.isascii()][:3])
+    if not names or table.encoding not in ("utf-8", "gb18030", "cp1252"):
+        return
+    for encoding, spelling in respelled(names, table.encoding).items():
+        # Any bytes can be read as cp1252, so that is offered only against a guess.
+        if encoding == "cp1252" and table.encoding == "utf-8":
+            continue
+        with st.container(horizontal=True, vertical_alignment="center", key=f"finding-encoding-{encoding}"):
+            text.aside(_("Should “{names}” read “{spelling}”?", names=names, spelling=spelling))
+            st.button(
+                _("Read it as {encoding}", encoding=encoding),
+                key=f"encoding-{encoding}",
+                on_click=session.change,
+                args=({"encoding": encoding},),
+            )
+
+
+def reading_controls(session: Session) -> None:
+    _reading_fields(session, None)
+
+
+show_preview = show_first_rows

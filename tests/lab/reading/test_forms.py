@@ -115,6 +115,24 @@ NAMED = {
     "inch marks": "name,hours,score\n" + rows('{n}" nail,{x},{y}'),
     "optional last cell": ("hours,score,note\n" + rows()).replace("5.3", "5.3,late"),
     "fortran": "hours score\n" + rows("{fx:.4E} {fy:.4E}").replace("E", "D"),
+    "total in front of the columns": SPACED + "Total 17.5 40\n",
+    "spaces in some labels": "city hours score\n"
+    + rows("C{n} {x} {y}").replace("C1", "New York").replace("C5", "San Juan del Sur"),
+    "tabs, and spaces in some rows": "name\thours\tscore\n"
+    + rows("P {n}\t{x}\t{y}").replace("6\t13", "6  13"),
+    "full-width semicolons": "hours；score\n" + rows("{x}；{y}", ","),
+    "closing Ctrl-Z": CLEAN + "\x1a",
+    "footnote marks": CLEAN.replace("4.1", "4.1[1]")
+    .replace("5.3", "5.3*")
+    .replace("7.4", "7.4²")
+    .replace("13", "13 [a]"),
+    "row labels in any order": ",hours,score\n" + rows("{fy:.0f},{x},{y}"),
+    "id last": "hours,score,pupil_id\n" + rows("{x},{y},{fy:.0f}"),
+    "arff": "@relation r\n@attribute hours numeric\n@ATTRIBUTE 'score' real\n@data\n" + rows(),
+    "names one a line": "3 columns\n5 rows\nIndex\nhours\nscore\n" + rows("{n} {x} {y}"),
+    "sideways": "hours,1.5,2.25,3,4.75,6\nscore,4.1,5.3,7.4,10.2,13\n",
+    "sideways, with a title": "Table 2\nhours 1.5 2.25 3 4.75 6\nscore 4.1 5.3 7.4 10.2 13\n",
+    "sideways, with pupils": "pupil|A|B|C|D|E\nhours|1.5|2.25|3|4.75|6\nscore|4.1|5.3|7.4|10.2|13\n",
     "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
 }
@@ -132,7 +150,7 @@ HEADERLESS = {
     "comment after the first row": rows("{x} {y}").replace("4.1", "4.1 # first"),
     "comments with numbers after rows": rows("{x} {y}  # run {n}"),
     "settings": "# x: hours\n# y: score\n" + rows("{x} {y}"),
-    "arff": "@relation r\n@attribute a numeric\n@data\n" + rows(),
+    "sideways": "1.5 2.25 3 4.75 6\n4.1 5.3 7.4 10.2 13\n",
     "octave": "# Created by Octave 8.4.0\n# name: data\n# type: matrix\n# rows: 5\n# columns: 2\n"
     + rows(" {x} {y}")
     + "\n\n",
@@ -144,7 +162,6 @@ DROPPING = {
     "total after a gap": (LABELLED + "\nGrand total,17.5,40\nSource: survey\n", 8),
     "total in Chinese": (LABELLED + "合计,17.5,40\n", 7),
     "total on the right": ("hours,score,name\n" + rows("{x},{y},P") + "17.5,40,Total\n", 7),
-    "total in front of the columns": (SPACED + "Total 17.5 40\n", 7),
     "total of a German pivot table": (LABELLED + "Gesamtergebnis,17.5,40\n", 7),
     "total in French": (LABELLED + "Somme,17.5,40\n", 7),
     "overall": (LABELLED + "Overall,17.5,40\n", 7),
@@ -155,6 +172,7 @@ DROPPING = {
     "only a label in the first row": (with_line(LABELLED, 1, "Bo,,"), 2),
     "word in the first row": (with_line(CLEAN, 1, "about 5,11"), 2),
     "words in the first row": (with_line(LABELLED, 1, "Bo,absent,absent"), 2),
+    "excuses in the first row": (with_line(LABELLED, 1, "Bo,absent,ill"), 2),
     "error in the first cell": (with_line(CLEAN, 2, "#DIV/0!,3"), 3),
     "gaps in the last row": (CLEAN + "NA,NA\n", 7),
     "only a label in the last row": (LABELLED + "Bo,,\n", 7),
@@ -175,7 +193,10 @@ REFUSED = {
     "one column": ("score\n4.1\n5.3\n7.4\n", "one column"),
     "one column of decimal commas": ("score\n4,1\n5,3\n7,4\n", "one column"),
     "empty target": ("hours,score\n" + rows("{x},"), "“score” has no values"),
-    "units in the cells": ("hours,score\n" + rows("{x} h,{y}"), "“hours” holds text such as “.* h”"),
+    "mixed units": ("hours,score\n1 h,2\n2 h,3\n30 min,4\n50 min,6\n", "“hours” holds text such as"),
+    "web page": ("\n<!DOCTYPE html>\n<html><body>\n1,2\n3,4\n</body></html>", "web page.*Raw"),
+    "mat file": (b"MATLAB 5.0 MAT-file, Platform: GLNXA64" + bytes(90), r"\.mat file.*writematrix"),
+    "wrapped rows": (rows("{n} {x} 7 1\n{y} 2"), "wrapped over 2 lines"),
     "one row": ("hours,score\n1,2\n", "one row"),
     "comma for both": ("hours,score\n" + rows(decimal=","), "Line 2 .*decimal"),
     "comma for both, counting": ("hours,score\n1,4,1\n2,5,3\n3,7,4\n", "Line 2 .*decimal"),
@@ -186,18 +207,12 @@ REFUSED = {
     "bare thousands": ("hours,pay\n1,4,100.50\n2,5,300.50\n3,7,400.50\n", "Line 2 .*thousands"),
     "one long row": (with_line(CLEAN, 3, "5,6,7"), "Line 4 "),
     "one long row among spaces": (with_line(SPACED, 3, "5 6 7"), "Line 4 "),
-    "spaces in the first label": ("city a b\nNew York 1 2\n" + rows("C{n} {x} {y}"), "Line 2 .*quote"),
-    "spaces in the last label": (
-        "city a b\n" + rows("C{n} {x} {y}") + "San Juan del Sur 1 2\n",
-        "Line 7 .*quote",
-    ),
     "open quote": (LABELLED.replace("P2", '"P2'), "quotation"),
     "ditto marks": (LABELLED.replace("P2", '"').replace("P3", '"'), "Line 3 .*quotation"),
     "open quote in the last column": (
         "hours,score,note\n" + rows("{x},{y},n{n}").replace("n2", '"n2'),
         "quotation",
     ),
-    "two tables": (CLEAN + "\nage,height\n" + rows(), "Line 8 .*second table"),
     "two octave variables": ("# name: a\n1 2\n3 5\n\n# name: b\n5 6\n7 9\n", "Line 5 .*Octave"),
 }
 
@@ -249,6 +264,14 @@ def test_a_refusal_names_the_cause(load, form):
         ("a,a\n" + rows(), ("a", "a (2)")),
         ("<b>a</b> $x$ {b},=1+1\n" + rows(), ("<b>a</b> $x$ {b}", "=1+1")),
         ("t,s\n" + rows(), ("t", "s")),
+        ("time,mass\n" + rows("{x} h,{y}kg"), ("time (h)", "mass (kg)")),
+        ("面积,价格\n" + rows("{x}㎡,{y}万"), ("面积 (㎡)", "价格 (万)")),
+        ("time (h),pay\n" + rows("{x} h,Rs. {y}"), ("time (h)", "pay (Rs.)")),
+        (rows("{x} m2\t{y} m/s"), ("x (m2)", "y (m/s)")),
+        ("town,sales,sales\n,2022,2023\n" + rows("T{n},{x},{y}"), ("sales 2022", "sales 2023")),
+        ("town,sales,\n,2022,2023\n" + rows("T{n},{x},{y}"), ("sales 2022", "sales 2023")),
+        ("town,2022,,2023\ntown,ads,notes,ads\n" + rows("T{n},{x},,{y}"), ("2022 ads", "2023 ads")),
+        ("hours,score\n,final\n" + rows(), ("hours", "score final")),
     ],
 )
 def test_unusual_names(load, text, names):
@@ -270,37 +293,23 @@ def test_a_first_row_that_only_resembles_names_is_data(load, text):
     assert len(load(text).y) == 3
 
 
-def test_numeric_names_are_pointed_out_and_can_be_undone(load):
-    text = "2019,2020\n" + rows()
-    assert "Line 1 holds numbers" in str(load(text).notes[0])
-    assert load(text, header="no").y.tolist() == [2020, *SCORES]
+def test_numeric_names_can_be_undone(load):
+    assert load("2019,2020\n" + rows(), header="no").y.tolist() == [2020, *SCORES]
 
 
 @pytest.mark.parametrize(
-    ("files", "note"),
+    ("text", "note"),
     [
-        (["0,1\n1,2.5\n2,3.1\n"], "Line 1 was read as data"),
-        (["5 2\n" + rows("{x} {y}")], "Line 1 was read as data"),
-        (["0\n1.5\n2.5\n3.5\n4.5\n"] * 2, "Line 1 was read as data"),
-        (["5,2\n" + CLEAN], "Line 1 holds numbers, but stands above"),
-        ([CLEAN + "\nu,v\n3,7\n"], "Line 8 starts another table"),
-        ([with_line(LABELLED, 1, "Total,17.5,40")], "Line 2 is labelled as a total"),
-        (["x,1,2,3,4\ny,2,4,6,9\n"], "turn lines into columns"),
-        (["x,y\n0.5,1\n12%,2\n0.3,5\n"], "only some of its numbers have %"),
-        (["x,y\n$5,1\n€12,2\n$3,5\n"], "only some of its numbers have €"),
-        (["1\n2\n", "0,10\n1,25\n"], "read as decimal marks"),
+        ("5,2\n" + CLEAN, "Line 1 holds numbers, but stands above"),
+        (CLEAN + "\nu,v\n3,7\n", "Line 8 starts another table"),
     ],
 )
-def test_a_doubtful_reading_is_pointed_out(load, files, note):
-    assert note in str(load(*files).notes[0])
+def test_numbers_outside_the_table_are_pointed_out(load, text, note):
+    assert note in str(load(text).notes[0])
 
 
 def test_the_header_can_be_set(load):
     assert load("7,9\n" + rows(), header="yes").features == ("7",)
-    two_tables = REFUSED["two tables"][0]
-    for line, name in (("1", "hours"), ("8", "age")):
-        data = load(two_tables, header=line)
-        assert (data.features, data.y.tolist()) == ((name,), SCORES)
     with pytest.raises(Refusal, match="Line 99"):
         load(CLEAN, header="99")
 
@@ -314,7 +323,7 @@ def test_the_separator_can_be_set_by_name_or_character(load):
 
 @pytest.mark.parametrize("option", ["separator", "decimal", "header", "encoding", "dates"])
 def test_a_wrong_option_is_refused_by_name(load, option):
-    with pytest.raises(Refusal, match=f"“{option}”"):
+    with pytest.raises(Refusal, match=f"(?i){option}"):
         load(CLEAN, **{option: "sideways"})
 
 
@@ -335,13 +344,13 @@ def test_the_receipt_accounts_for_every_line(load):
     assert [str(line) for line in data.table.receipt] == [
         "“first.csv” is text in the ascii encoding.",
         "Columns are separated by semicolons.",
-        "Line 1 stands above the table and was skipped: “Study log”",
         "The column names are on line 3.",
+        "The decimal mark is a comma.",
+        "Line 1 stands above the table and was skipped: “Study log”",
         "Line 4 gives units and was skipped.",
         "Line 6 is a comment or a ruled line, and was skipped.",
         "1 line among the rows is empty.",
         "Line 11 stands below the table and was skipped: “Source: survey”",
-        "The decimal mark is a comma.",
     ]
     assert data.lines.tolist() == [5, 8, 9]
     assert data.notes == ()

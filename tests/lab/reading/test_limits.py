@@ -51,7 +51,7 @@ def test_levels(load):
 
 def test_features(load):
     with pytest.raises(Refusal, match=f"{limits.MAX_FEATURES + 1} features"):
-        load(wide(limits.MAX_FEATURES + 3))
+        load(wide(limits.MAX_FEATURES + 3), orientation="down")
 
 
 def test_levels_on_many_rows(load, monkeypatch):

@@ -92,7 +92,7 @@ def saved_tables(draw):
 def test_a_table_reads_back_the_same(load, saved):
     data, names, numbers, labelled = saved
     *features, target = (str(place + labelled + 1) for place in range(len(numbers[0])))
-    read = load(data, target=target, features=features)
+    read = load(data, target=target, features=features, orientation="down")
     assert np.column_stack([read.X, read.y]).tolist() == numbers
     assert read.rows_dropped == 0
     assert names in (None, [*read.features, read.target])

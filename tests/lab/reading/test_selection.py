@@ -37,7 +37,10 @@ def test_the_defaults_say_what_they_left_out(load):
         ("1,2,3\n4,6,5\n", ("x1", "x2"), "y", True),
         ("1,2,a\n4,6,b\n", ("x1",), "y", True),
         ("id,b\n1,2\n2,6\n3,7\n", ("id",), "b", False),
-        ("id,a,b\n1,5,2\n2,3,6\n7,4,7\n", ("id", "a"), "b", True),
+        ("id,a,b\n1,5,2\n2,3,6\n7,4,7\n", ("a",), "b", False),
+        ("price index,a,b\n1,5,2\n2,3,6\n7,4,7\n", ("price index", "a"), "b", True),
+        ("id,a,b\n1,5,2\n1,3,6\n7,4,7\n", ("id", "a"), "b", True),
+        ("n,a,\nA,5,2\nB,3,6\nC,4,9\n", ("a",), "column 3", True),
         ("year,a,y\n2001,5,2\n2002,3,6\n2003,4,7\n", ("year", "a"), "y", False),
         ("PupilId,a,y\n11,5,2\n12,3,6\n13,4,7\n", ("a",), "y", False),
         (",day,y\n0,2024-01-01,2\n1,2024-01-09,6\n", ("day",), "y", False),
@@ -102,12 +105,6 @@ def test_the_guessed_target_is_not_one_of_the_picked_features(load):
 def test_no_complete_row_names_the_emptiest_column(load):
     with pytest.raises(Refusal, match="“b” has the most gaps"):
         load("a,b,y\n1,,2\n2,,3\n3,,5\n,4,6\n,5,7\n", features=["a", "b"])
-
-
-def test_an_unlabelled_total_is_used_but_pointed_out(load):
-    data = load("a,y\n1,2\n2,5\n4,6\n7,13\n")
-    assert len(data.y) == 4
-    assert "Line 5 is the sum" in str(data.notes[0])
 
 
 def test_a_level_named_like_a_summary_is_data(load):

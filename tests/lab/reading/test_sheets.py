@@ -9,19 +9,23 @@ import pytest
 
 from descent_lab import limits
 from descent_lab.messages import Refusal
-from descent_lab.reading import Source, sheet_names
+from descent_lab.reading import Question, Source
+from descent_lab.reading.source.sheets import sheet_names
 
 TABLE = [["a", "b"], [1, 2], [3, 5]]
 SHEET = "xl/worksheets/sheet1.xml"
 
 
-def workbook(**sheets):
+def workbook(active=0, dress=None, **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+    book.active = active
+    if dress:
+        dress(book.active)
     book.save(saved := BytesIO())
     return saved.getvalue()
 
@@ -56,10 +60,19 @@ def test_dates_in_cells(load):
     assert data.X[:, 0].tolist() == [0, 29.25]
 
 
-def test_the_first_sheet_with_a_table_is_read_unless_another_is_named(load):
-    saved = workbook(Empty=[], Notes=[["Made in", 2024]], First=TABLE, Second=[["c", "d"], *TABLE[1:]])
+def test_a_workbook_opens_on_its_active_sheet_unless_another_is_named(load):
+    sheets = {
+        "Empty": [],
+        "Notes": [["Made in", 2024]],
+        "First": TABLE,
+        "Second": [["c", "d"], [1, 4], [2, 9]],
+    }
+    saved = workbook(**sheets)
     assert sheet_names(Source("a.xlsx", saved)) == ("Empty", "Notes", "First", "Second")
-    assert "“First” was read" in str(load(saved).table.receipt[0])
+    assert "“Second” was read" in str(load(workbook(active=3, **sheets)).table.remarks[0])
+    assert load(workbook(Empty=[], First=TABLE)).target == "b"
+    with pytest.raises(Question, match=r"Which sheet.*--sheet First.*--sheet Second"):
+        load(saved)
     assert load(saved, sheet="second").target == load(saved, sheet="4").target == "d"
     with pytest.raises(Refusal, match="Empty, Notes, First, Second"):
         load(saved, sheet="Third")

@@ -21,7 +21,7 @@ def table(cells, separator="\t"):
         (["1'234.5", "1’000"], [1234.5, 1000]),
         (["12,34,567.5", "1,00,000"], [1234567.5, 100000]),
         (["$4,100", "-$5", "$-6", "($7,000)", "$ (8)"], [4100, -5, -6, -7000, -8]),
-        (["4,50 €", "-3 €", "EUR 2", "R$ 1.000,25"], [4.5, -3, 2, 1000.25]),
+        (["4,50 €", "-3 €", "EUR 2", "€ 1.000,25"], [4.5, -3, 2, 1000.25]),
         ([" $1,200.00 ", " $-   ", " $(3.00)"], [1200, 0, -3]),
         ([" 4,50 € ", " -   € "], [4.5, 0]),
         (["¥1,200", "30元"], [1200, 30]),
@@ -57,19 +57,17 @@ def test_floats_are_correctly_rounded(load, spell):
 
 def test_a_comma_before_three_digits_needs_a_hint(load):
     cells = ["1,250", "2,500", "12"]
-    with pytest.raises(Refusal, match=r"“1,250”.*Set “decimal”"):
-        load(table(cells))
+    for separator in "\t;":
+        with pytest.raises(Refusal, match=r"“1,250”.*--decimal comma.*--decimal point"):
+            load(table(cells, separator))
     assert load(table(cells), decimal="point").X[:, 0].tolist() == [1250, 2500, 12]
     assert load(table(cells), decimal=",").X[:, 0].tolist() == [1.25, 2.5, 12]
-    for separator, first in ((",", 1250), (";", 1.25)):
-        data = load(table(cells, separator))
-        assert data.X[0, 0] == first
-        assert "“decimal”" in str(data.notes[0])
+    assert load(table(cells, ",")).X[0, 0] == 1250
 
 
 def test_a_point_before_three_digits_needs_a_hint_among_whole_numbers(load):
     cells = ["2.104", "852", "1.600"]
-    with pytest.raises(Refusal, match=r"“1.600”.*Set “decimal”"):
+    with pytest.raises(Refusal, match=r"“1.600”.*--decimal"):
         load(table(cells, ";"))
     assert load(table(cells, ";"), decimal="comma").X[:, 0].tolist() == [2104, 852, 1600]
     assert load(table(cells, ",")).X[:, 0].tolist() == [2.104, 852, 1.6]
@@ -125,12 +123,12 @@ def test_an_impossible_date_is_dropped(load):
 def test_day_against_month_is_asked_only_when_the_column_is_used(load):
     text = "day,hours,y\n01/02/2024,1,2\n01/03/2024,4,3\n"
     assert load(text).features == ("hours",)
-    with pytest.raises(Refusal, match=r"01/02/2024.*Set “dates”"):
+    with pytest.raises(Refusal, match=r"01/02/2024.*--dates day-first"):
         load(text, features=["day"])
     assert load(text, features=["day"], dates="day-first").X[:, 0].tolist() == [0, 29]
     assert load(text, features=["day"], dates="month-first").X[:, 0].tolist() == [0, 1]
 
 
 def test_day_first_and_month_first_in_one_column_is_refused(load):
-    with pytest.raises(Refusal, match="Set “dates”"):
+    with pytest.raises(Refusal, match="--dates"):
         load(table(["13/02/2024", "02/14/2024", "03/04/2024"]))

@@ -1,0 +1,43 @@
+"""Columns of numbers that only label the rows."""
+
+import re
+
+import numpy as np
+
+from descent_lab.reading.table import Table
+from descent_lab.reading.values.columns import Column, Kind
+
+_LABEL = re.compile(
+    r"(?i:(.*[\W_])?(id|idx|nr)\.?|.*[\W_]no\.?|no\.?|index|#|n°|№|row([\W_]?(id|index|names?|num(ber)?))?"
+    r"|s/?no?|serial|unnamed: [\d.]+|\.\.\.1|.*[序编行学工]号|索引)|.*[a-z]I[dD]"
+)
+# A "price index" or a "number" is as often measured, so these label the rows only if they count them.
+_LABEL_OR_MEASURE = re.compile(r"(?i).*[\W_]index|num(ber)?|obs(ervation)?")
+
+
+def has_label_name(column: Column, table: Table) -> bool:
+    # Of two columns, a second with no name is more likely y.
+    leads = column is table.columns[0] or len(table.targets) > 2
+    return column.row_names or (column.unnamed and leads) or bool(_LABEL.fullmatch(column.name))
+
+
+def labels_rows(column: Column, table: Table) -> bool:
+    """Whether it holds distinct whole numbers, under a blank name or one like "id"."""
+    if column.row_names or column.kind is not Kind.NUMBER:
+        return column.row_names
+    is_named = has_label_name(column, table)
+    if not (is_named or column.unnamed or _LABEL_OR_MEASURE.fullmatch(column.name)):
+        return False
+    counted = ~np.isnan(column.values)
+    for rows, _ in table.summaries:
+        counted &= ~rows
+    values = column.values[counted]
+    if (values % 1).any():
+        return False
+    if not is_named:
+        steps = np.diff(values)
+        # A row without a number may have been counted or passed over.
+        return bool(((steps == 1) | (steps == np.diff(np.flatnonzero(counted)))).all())
+    # pandas repeats its index when frames are stacked.
+    is_index = (column.unnamed or column.name.startswith("Unnamed: ")) and len(table.targets) > 2
+    return is_index or bool(np.diff(np.sort(values)).all())

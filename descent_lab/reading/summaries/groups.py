@@ -1,0 +1,89 @@
+"""Summaries that stand among the rows: subtotals, and a total that was sorted in with the rest."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from descent_lab.reading.arrays import Floats, Indices
+from descent_lab.reading.summaries.evidence import Ledger, Suspects, Tally
+
+SURE = 2.5
+"""The evidence that makes a summary of a row where one is expected."""
+_LINK = 1  # what is asked of each subtotal, when all the groups have one
+_AGAINST_A_PLAIN_ROW = 1.5
+# Looking ever further from each subtotal keeps the search linear in the rows.
+_REACHES = (32, 512, 20_000)
+_LONGEST_PLAIN_GROUP = 512
+_OUTER_TOTALS = 2  # that may stand between two groups
+
+
+def subtotals(ledger: Ledger) -> list[int]:
+    """The places of rows that each summarise the rows since the one before."""
+    links = dict(_chain(ledger, _LINK))
+    closes_every_group = len(links) > 1 and max(links) >= len(ledger) - 1 - _OUTER_TOTALS
+    if closes_every_group and sum(links.values()) >= SURE + len(links):
+        return list(links)
+    return [place for place, _ in _chain(ledger, _needed_alone(ledger))] if links else []
+
+
+def summary_of_the_rest(ledger: Ledger) -> list[int]:
+    """The place of a row that is the sum or the mean of all the others, if there is one."""
+    places = np.arange(len(ledger))
+    if len(ledger) > _LONGEST_PLAIN_GROUP:
+        marked = np.flatnonzero(ledger.labels.worded | ledger.labels.odd)[:_LONGEST_PLAIN_GROUP]
+        largest = [
+            np.argmax(column > total / 3)
+            for column, total in zip(ledger.columns, ledger.totals[1], strict=True)
+        ]
+        places = np.unique(np.r_[0, marked, largest])
+    suspects = Suspects(ledger, places)
+    rest = Tally(*(ledger.totals[:, None] - Tally.terms(suspects.values)))
+    margin = _as_sum_or_mean(suspects, rest) - _needed_alone(ledger)[places]
+    return [int(places[margin.argmax()])] if margin.max() >= 0 else []
+
+
+def _needed_alone(ledger: Ledger) -> Floats:
+    """The more rows there are like it, the likelier that one of them matches by chance."""
+    labels = ledger.labels
+    needed = np.full(len(ledger), SURE + _AGAINST_A_PLAIN_ROW + np.log10(len(ledger)))
+    for alike in (labels.odd, labels.worded):
+        if alike.any():
+            needed[alike] = SURE + np.log10(alike.sum())
+    return needed
+
+
+def _as_sum_or_mean(suspects: Suspects, run: Tally) -> Floats:
+    return np.maximum(suspects.as_sums(run), suspects.as_statistics(run, run.mean, suspects.labels.says_mean))
+
+
+def _chain(ledger: Ledger, needed: Floats | float) -> Iterator[tuple[int, float]]:
+    """Each subtotal's place and evidence, for as long as one follows another."""
+    start, needed = 0, np.broadcast_to(needed, len(ledger))
+    while found := _next_subtotal(ledger, start, needed):
+        yield found
+        start = found[0] + 1
+
+
+def _next_subtotal(ledger: Ledger, start: int, needed: Floats) -> tuple[int, float] | None:
+    searched = 0
+    for reach in _REACHES:
+        ahead = ledger.part(slice(start, start + reach))
+        places = _candidates(ahead, searched)
+        searched = reach
+        if not len(places):
+            continue
+        suspects = Suspects(ledger, start + places)
+        running = Tally.terms(ahead.numbers(slice(places[-1]))).cumsum(axis=1)
+        for skipped in range(min(_OUTER_TOTALS + 1, places[-1])):
+            before = running[:, skipped - 1 : skipped] if skipped else 0
+            evidence = _as_sum_or_mean(suspects, Tally(*(running[:, places - 1] - before)))
+            found = np.flatnonzero((evidence >= needed[start + places]) & (places > skipped))
+            if len(found):
+                return start + int(places[found[0]]), float(evidence[found[0]])
+    return None
+
+
+def _candidates(ahead: Ledger, searched: int) -> Indices:
+    places = np.arange(len(ahead))
+    likely = ahead.labels.worded | ahead.labels.odd | (places < _LONGEST_PLAIN_GROUP)
+    return np.flatnonzero(likely & (places >= max(searched, 1)))

@@ -1,0 +1,92 @@
+"""All the summaries of a table, from the innermost subtotals outwards."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from descent_lab.reading.arrays import Floats, Indices, Mask
+from descent_lab.reading.summaries.closing import Block, closing_block
+from descent_lab.reading.summaries.evidence import Grain, Ledger
+from descent_lab.reading.summaries.groups import subtotals, summary_of_the_rest
+from descent_lab.reading.summaries.labels import Labels
+from descent_lab.reading.values.columns import Column
+
+_MOST_COLUMNS = 12
+_MOST_LEVELS = 4
+_OUTSIZED = 1.5
+_UPWARDS = slice(None, None, -1)
+
+
+@dataclass
+class Summaries:
+    """Rows of the table."""
+
+    matched: list[int] = field(default_factory=list)
+    following: list[int] = field(default_factory=list)  # labelled rows below a closing summary
+    doubtful: list[int] = field(default_factory=list)
+
+
+def find_summaries(columns: Sequence[Column], measures: Sequence[Floats]) -> Summaries:
+    """`measures` are the values of those columns that could be added up."""
+    found, measures = Summaries(), measures[-_MOST_COLUMNS:]
+    if not measures:
+        return found
+    with np.errstate(all="ignore"):
+        ledger = Ledger(np.arange(len(measures[0])), measures, Labels.of(columns), Grain.of(measures))
+        for _ in range(_MOST_LEVELS):
+            groups = max(_subtotals_either_way(ledger), key=len)
+            if len(groups) < 2:
+                break
+            found.matched += groups
+            ledger, groups = _without(ledger, groups), []
+        for way in (slice(None), _UPWARDS):
+            if block := closing_block(turned := ledger.part(way)):
+                _take_block(found, turned, block, opening=way is _UPWARDS)
+                ledger = _without(ledger, found.matched + found.following)
+        # A lone subtotal counts only now, since it may have been the first row of a block.
+        lone = ledger.rows[summary_of_the_rest(ledger)].tolist() or groups
+        found.matched += [row for row in lone if row not in found.matched + found.following]
+        found.doubtful += _labelled_but_unmatched(_without(ledger, lone))
+    found.doubtful = sorted(set(found.doubtful) - set(found.matched))
+    return found
+
+
+def _subtotals_either_way(ledger: Ledger) -> Iterator[list[int]]:
+    """Below their groups, and above them."""
+    for turned in (ledger, ledger.part(_UPWARDS)):
+        yield turned.rows[subtotals(turned)].tolist()
+
+
+def _without(ledger: Ledger, rows: list[int]) -> Ledger:
+    return ledger.part(~np.isin(ledger.rows, rows)) if rows else ledger
+
+
+def _take_block(found: Summaries, ledger: Ledger, block: Block, *, opening: bool) -> None:
+    (found.doubtful if block.doubtful else found.matched).extend(ledger.rows[block.matched].tolist())
+    found.doubtful += ledger.rows[block.passed_over].tolist()
+    if opening or not len(block.following):
+        return
+    # They may be a last group with no subtotal, or rows that were added below the total.
+    like_data = len(block.following) > 1 and _in_range(ledger, block.following, block.matched[0]).all()
+    (found.doubtful if like_data else found.following).extend(ledger.rows[block.following].tolist())
+
+
+def _in_range(ledger: Ledger, places: Indices, stop: int) -> Mask:
+    """Whether each cell is near the values above a row. A gap is not."""
+    above, values = ledger.numbers(slice(stop)), ledger.numbers(places)
+    low, high = np.fmin.reduce(above), np.fmax.reduce(above)
+    return np.asarray((values >= low - 2 * (high - low)) & (values <= high + 2 * (high - low)))
+
+
+def _labelled_but_unmatched(ledger: Ledger) -> list[int]:
+    """A total can be out of date or cover rows that are not shown, and an average can be weighted."""
+    labels = ledger.labels
+    if not labels.worded.any() or np.count_nonzero(~labels.worded) < 3:
+        return []
+    places = np.flatnonzero(labels.worded)
+    values = np.abs(ledger.numbers(places))
+    largest = [np.fmax.reduce(np.abs(column[~labels.worded])) for column in ledger.columns]
+    outsized = 2 * (values >= _OUTSIZED * np.array(largest)).sum(axis=1) >= (~np.isnan(values)).sum(axis=1)
+    closes_with_a_mean = (places == len(ledger) - 1) & labels.says_mean[places] & labels.own[places]
+    return list(ledger.rows[places[(labels.says_sum[places] & outsized) | closes_with_a_mean]].tolist())

@@ -1,0 +1,53 @@
+"""What the reader leaves to the user: which reading is meant, and whether to use the text columns."""
+
+import streamlit as st
+
+from descent_lab.experiment import Experiment
+from descent_lab.messages import _, ngettext
+from descent_lab.reading import Question
+from descent_lab.reading.quoting import listed
+from descent_lab.ui import text
+from descent_lab.ui.session import Session
+
+_CARD_WIDTH = 340
+
+
+def show_question(session: Session, question: Question) -> None:
+    text.headline(question.prompt, "unfinished")
+    text.aside(_("The readings give different fits. Choose the one that you mean."))
+    with st.container(horizontal=True):
+        for index, reading in enumerate(question.readings):
+            with st.container(border=True, width=_CARD_WIDTH):
+                text.heading(reading.label)
+                text.table([list(row) for row in reading.rows], str(reading.label))
+                st.button(
+                    _("Read it this way"),
+                    key=f"reading-{index}",
+                    type="primary",
+                    on_click=session.change,
+                    args=(reading.changes,),
+                )
+
+
+def offer_text_columns(session: Session, experiment: Experiment) -> None:
+    dataset = experiment.dataset
+    if not dataset.offered:
+        return
+    count = len(dataset.offered)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="finding-text-columns"):
+        text.aside(
+            ngettext(
+                "The text column {columns} is not in the fit.",
+                "The text columns {columns} are not in the fit.",
+                count,
+                columns=listed(dataset.offered),
+            )
+        )
+        st.button(
+            ngettext("Add it", "Add them", count),
+            key="add-text-columns",
+            icon=":material/add:",
+            type="tertiary",
+            on_click=session.change,
+            args=({"features": (*dataset.columns, *dataset.offered)},),
+        )
