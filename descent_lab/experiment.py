@@ -92,11 +92,11 @@ class Pipeline:
                 self._kept[stage] = (inputs, compute())
             return cast(Kept, self._kept[stage][1])
 
-    def table(self, data: Data, settings: Settings) -> Table:
+    def table(self, data: Data, settings: Settings, progress: Progress | None = None) -> Table:
         if isinstance(data, Table):
             return data
         options = ReadOptions(**settings.part(READING))
-        return self.keep("table", (data, options), lambda: read_table(data, options))
+        return self.keep("table", (data, options), lambda: read_table(data, options, progress))
 
     def dataset(self, data: Data, settings: Settings) -> Dataset:
         table = self.table(data, settings)
@@ -151,6 +151,7 @@ class Pipeline:
                     work_limit=limits.MAX_WORK,
                     progress=progress,
                 )
-            return Experiment(self.table(data, settings), self.dataset(data, settings), settings, run)
+            dataset = self.dataset(data, settings)
+            return Experiment(dataset.table, dataset, settings, run)
 
         return self.keep(stage, (problem, settings), descend)

@@ -38,7 +38,7 @@ def address(app):
 
 def words(app, holding=""):
     """The page's text, or that of its parts whose markup holds this."""
-    assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace])
+    assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace[-5:]])
     parts = [element.proto.body for element in app.get("html") if holding in element.proto.body]
     markup = " ".join(part for part in parts if not re.search("<(style|script)>", part))
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
@@ -79,4 +79,4 @@ def add_rows(app, editor, rows):
 
 
 def upload(app, *files):
-    return app.sidebar.file_uploader[-1].set_value(list(files)).run()
+    return app.sidebar.file_uploader[0].set_value(list(files)).run()

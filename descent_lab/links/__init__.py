@@ -59,8 +59,8 @@ def address(base: str, parameters: Mapping[str, str]) -> str:
     return f"{re.split('[?#]', base)[0]}?{urlencode(parameters, safe=',:')}"
 
 
-def link_with_data(base: str, experiment: Experiment, page: Mapping[str, str] = _NOTHING) -> str:
-    return link_to(base, experiment.dataset, experiment.settings, page)
+def link_with_data(base: str, experiment: Experiment) -> str:
+    return link_to(base, experiment.dataset, experiment.settings)
 
 
 def link_to(base: str, dataset: Dataset, settings: Settings, page: Mapping[str, str] = _NOTHING) -> str:

@@ -36,8 +36,7 @@ def damaged() -> Refusal:
 
 def pack_dataset(dataset: Dataset) -> Blob | None:
     """The rows and columns in use, with the target last."""
-    columns = {column.name: column for column in dataset.table.columns}
-    return pack([columns[name] for name in (*dataset.columns, dataset.target)], dataset.dropped_rows)
+    return pack(dataset.in_use, dataset.dropped_rows)
 
 
 def pack(columns: Sequence[Column], dropped_rows: Any = ()) -> Blob | None:

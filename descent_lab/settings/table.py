@@ -161,8 +161,6 @@ class Settings(ReadOptions, Selection):
         given: dict[str, Any] = dict(values)
         return replace(self, **given)
 
-    with_text = changed
-
     def reset(self, names: Iterable[str]) -> "Settings":
         return self.changed(dict.fromkeys(names))
 

@@ -7,9 +7,10 @@ import streamlit as st
 
 from descent_lab.experiment import Experiment
 from descent_lab.messages import Refusal, _
-from descent_lab.reading import Dataset, Table
+from descent_lab.reading import Dataset, Question, Table
 from descent_lab.ui import address, shell, sidebar, sources, text
-from descent_lab.ui.descend.data import reading_controls, show_preview
+from descent_lab.ui.descend import data
+from descent_lab.ui.progress import progress_bar
 from descent_lab.ui.session import Session
 from descent_lab.ui.widgets import blame_last_field
 
@@ -35,18 +36,21 @@ def prepare(session: Session, *, run: bool) -> Prepared:
             raise Refusal(
                 "Paste your rows into the box in the sidebar, then press Ctrl+Enter or click outside it."
             )
-        with st.spinner(_("Reading the data…")):
-            prepared.table = session.pipeline.table(session.data, session.settings)
-            if not isinstance(session.data, Table):
-                session.drop_absent_columns(prepared.table)
-            prepared.dataset = session.pipeline.dataset(session.data, session.settings)
-            session.pipeline.problem(session.data, session.settings)
+        with progress_bar(_("Reading the data…")) as progress:
+            prepared.table = session.pipeline.table(session.data, session.settings, progress)
+        if not isinstance(session.data, Table):
+            session.drop_absent_columns(prepared.table)
+        prepared.dataset = session.pipeline.dataset(session.data, session.settings)
+        # The columns in use may settle a doubt in favour of another reading.
+        prepared.table = prepared.dataset.table
+        session.pipeline.problem(session.data, session.settings)
         session.drop_unfit_start()
         if run:
             prepared.experiment = session.run(session.settings)
     except Refusal as refusal:
         prepared.refusal = refusal
-        blame_last_field(refusal)
+        if not isinstance(refusal, Question):
+            blame_last_field(refusal)
     with st.sidebar.container():
         if prepared.table:
             sidebar.choose_columns(session, prepared.table, prepared.dataset)
@@ -59,12 +63,8 @@ def show_notice(session: Session) -> None:
 
 
 def show_refusal(session: Session, prepared: Prepared) -> None:
-    """With the controls that a message about the file may point to."""
-    text.alert(prepared.refusal)
-    if not prepared.dataset:
-        reading_controls(session)
-        if prepared.table:
-            show_preview(prepared.table)
+    if prepared.refusal:
+        data.show_refusal(session, prepared.refusal, prepared.table, prepared.dataset)
 
 
 def prepare_or_stop(session: Session, page_state: Mapping[str, str], *, racing: bool = False) -> None:
@@ -79,4 +79,5 @@ def prepare_or_stop(session: Session, page_state: Mapping[str, str], *, racing: 
     show_notice(session)
     if prepared.refusal:
         show_refusal(session, prepared)
+        session.last_whole_rerun = session.reruns
         st.stop()

@@ -50,6 +50,8 @@ class Session:
     """The page and query that Back or Forward led to, until either changes."""
     page: str = ""
     reruns: int = 0
+    last_whole_rerun: int = 0
+    """The last one that was not cut short by a newer one."""
     widgets: dict[str, Any] = field(default_factory=dict)
     """See `widgets.bound`."""
     last_field: str | None = None
@@ -72,7 +74,9 @@ class Session:
         self.notice = self.field_error = self.last_field = None
 
     def change(self, values: Mapping[str, object]) -> None:
-        self.settings = self.settings.changed(values)
+        # Another sheet, or the same one turned, has other lines.
+        moved = {"leave_out": None, "put_back": None} if values.keys() & {"sheet", "orientation"} else {}
+        self.settings = self.settings.changed({**moved, **values})
         self.stated = self.stated | values.keys()
         self._clear_messages()
 

@@ -70,6 +70,7 @@ def navigate() -> None:
         page.run()
     finally:
         _navigating.reset(token)
+    session.last_whole_rerun = session.reruns
 
 
 def enter() -> Session:

@@ -7,12 +7,12 @@ import streamlit as st
 import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.messages import _
-from descent_lab.reading import Dataset, Kind, Table
+from descent_lab.reading import Dataset, Table
 from descent_lab.settings import SETTINGS
 from descent_lab.teaching.presets import PRESETS
 from descent_lab.teaching.races import USUAL_MINI_BATCH, mini_batch_size
 from descent_lab.ui.session import Session, current
-from descent_lab.ui.widgets import Form, bound, choose, switch
+from descent_lab.ui.widgets import Form, bound, choose, show_error, switch
 from descent_lab.wording.numbers import brief
 
 _RATE_NOTCHES = (1, 1.5, 2, 3, 5, 7)
@@ -40,13 +40,14 @@ def choose_columns(session: Session, table: Table, dataset: Dataset | None) -> N
         select_all=False,
         **bound("features", features, set_features, offered),
     )
-    numeric = {column.name: column.name for column in table.columns if column.kind != Kind.TEXT}
+    show_error("features")
+    numeric = {name: name for name in table.targets}
     label = str(SETTINGS["target"].label)
     choose(
         label,
         "target",
         numeric,
-        target if target in numeric else None,
+        target,
         set_target,
         placeholder=_("Pick a column"),
     )

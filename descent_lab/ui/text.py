@@ -8,7 +8,7 @@ import streamlit as st
 
 from descent_lab.wording.markup import Grid, html_table, tag
 
-_ROW_HEIGHT = 33
+ROW_HEIGHT = 33
 
 
 def say(text: object) -> None:
@@ -52,7 +52,7 @@ def frame(values: pd.DataFrame, most_rows: int = 10, digits: int = 10) -> None:
     numbers = dict.fromkeys(
         shown.select_dtypes(float).columns, st.column_config.NumberColumn(format=f"%.{digits}g")
     )
-    height = _ROW_HEIGHT * (min(len(shown), most_rows) + 1) + 3
+    height = ROW_HEIGHT * (min(len(shown), most_rows) + 1) + 3
     st.dataframe(
-        shown, height=height, row_height=_ROW_HEIGHT, width="content", column_config=numbers, placeholder="–"
+        shown, height=height, row_height=ROW_HEIGHT, width="content", column_config=numbers, placeholder="–"
     )

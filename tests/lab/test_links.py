@@ -19,6 +19,10 @@ VERSION_1 = (
     "v=1&learning-rate=0.001&epochs=500&batch-size=1&scale=none&order=file"
     "&data=eNqLjlZ6uqH_2fRtSjrRhnoGOkZAbALExkBsqmcQG6sTrVScnF-UqqOgClViDMVGMCWxANzPEpI"
 )
+VERSION_2 = (
+    "v=2&rule=momentum&beta=0.5&holdout=1&holdout-from=end&data=eNqLjlZKSaxU0ok2NDczNzIyNTMw0DPQAXGMDY0M4BwT"
+    "CxMLOMfUHCQF5VgamoFlYnWABpWkKsXqRCslZ5aAjFRyyi8uyc_TUfB1VNJR8stMTgVS2MTAVCxIJ9glIJONgYQ5iGEJJEDGx8YCALDuKd0"
+)
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
 
 
@@ -35,6 +39,51 @@ def test_a_version_1_link_opens_whole():
     experiment = opened(VERSION_1)
     assert (experiment.dataset.features, experiment.dataset.target) == (("小时",), "score, %")
     assert experiment.run.theta == pytest.approx([0.29049077336341483, 0.8310980517793051], rel=1e-12)
+
+
+def test_a_version_2_link_opens_whole_and_keeps_what_its_columns_mean():
+    """y = 1 + 2·days + 10 in Nice, but for the last row, which is held out."""
+    experiment = opened(VERSION_2)
+    assert experiment.terms == ["day", "city = Nice"]
+    assert experiment.run.plan.rule.beta == 0.5
+    X, problems = experiment.dataset.read_typed([["2026-01-11", "Nice"], ["2026-01-03", "Boston, MA"]])
+    assert not problems
+    assert experiment.problem.exact.predict(X) == pytest.approx([31, 5])
+
+
+def test_a_link_whose_last_row_is_a_sum_keeps_it():
+    blob = blob_of(b'[["x",[1,2,4,7,14]],["y",[3,5,8,16,32]]]')
+    assert opened(f"v=1&data={blob}").dataset.y.tolist() == [3, 5, 8, 16, 32]
+
+
+@pytest.mark.parametrize(
+    ("changes", "page", "version"),
+    [
+        ({"rule": "adam", "degree": 3}, {"view": "race", "race": "rates", "clock": ""}, "1"),
+        ({"ridge": 1}, {}, "2"),
+        ({"holdout": 0.2}, {}, "2"),
+        ({"rule": "adam", "beta": 0.5}, {}, "2"),
+        ({"rule": "adagrad"}, {}, "2"),
+        ({}, {"racers": "rule:adam_-"}, "2"),
+    ],
+)
+def test_a_link_that_an_older_release_would_misread_has_a_newer_version(changes, page, version):
+    query = links.query(Settings(**changes), "houses", page=page)
+    assert query["v"] == version
+    assert links.open_link(query).settings == Settings(**changes)
+
+
+def test_a_link_from_a_newer_release_is_refused():
+    with pytest.raises(Refusal, match="newer"):
+        links.open_link({"v": "3", "sample": "houses"})
+
+
+def test_the_runs_of_a_race_read_back():
+    runs = [{"rule": "adam", "learning_rate": 1e-7}, {}, {"batch_size": None, "ridge": 0.5}]
+    names = ["rule", "learning_rate", "batch_size", "ridge"]
+    assert links.read_runs(links.write_runs(runs), names) == runs
+    with pytest.raises(Refusal, match="link"):
+        links.read_runs("seed:1", names)
 
 
 def test_a_version_1_link_with_every_setting_opens_whole():
@@ -110,6 +159,10 @@ def test_every_cut_of_a_link_is_refused():
         b'[["\\ud800",[1,2]],["y",[1,2]]]',
         b'[["x",[]],["y",[]]]',
         b'{"x": 1}',
+        b'[["x",["a",1]],["y",[1,2]]]',
+        b'[["x",["a","\\ud800"]],["y",[1,2]]]',
+        b'[["x",[1,1e18],"date"],["y",[1,2]]]',
+        b'[["x",[1,2],"week"],["y",[1,2]]]',
     ],
     ids=lambda text: text[:24],
 )

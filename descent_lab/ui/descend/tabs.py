@@ -10,7 +10,7 @@ from descent_lab.ui.widgets import open_tab, remembered
 def show_tabs(session: Session, experiment: Experiment) -> None:
     tabs = {
         "step": (_("This step"), lambda: step.show(experiment)),
-        "result": (_("Result"), lambda: result.show(experiment)),
+        "result": (_("Result"), lambda: result.show(session, experiment)),
         "history": (_("History"), lambda: history.show(experiment)),
         "data": (_("Data"), lambda: data.show(session, experiment)),
         "share": (_("Share"), lambda: share.show(session, experiment)),

@@ -2,9 +2,8 @@
 
 import re
 
-import plotly.data
 import pytest
-from apptesting import on_tab, opened, upload, widget, words
+from apptesting import add_rows, on_tab, opened, upload, widget, words
 
 from descent_lab import experiment
 from descent_lab.teaching.samples import SAMPLES
@@ -19,7 +18,7 @@ def test_every_sample_opens_on_every_tab(sample):
     assert re.search("(Converged|Still descending) after", words(app))
     for tab, shown in {
         "Result": "RMSE",
-        "History": "running error sum",
+        "History": "end of an epoch",
         "Data": "rows are used",
         "Share": "Download",
     }.items():
@@ -30,25 +29,11 @@ def test_every_sample_opens_on_every_tab(sample):
 def test_the_course_preset_gives_the_course_numbers():
     app = on_tab(opened(sample="course-exercise"), "Result")
     assert "height = 0.7502 + 0.0639 × age" in words(app)
-    assert "3.5 0.9737 7 1.1973" in words(widget(app.text_input, "x_values").input("3.5, 7").run())
+    add_rows(app, app.data_editor[0], [["3.5"], ["7"]])
+    assert app.dataframe[1].value["predicted height"].tolist()[-2:] == pytest.approx(
+        [0.9737, 1.1973], abs=1e-4
+    )
     assert "height = 0.0745 + 0.3800 × age" in words(widget(app.text_input, "epochs").input("1").run())
-
-
-def test_typed_coefficients_predict_each_row():
-    app = on_tab(opened(sample="five-points"), "Result")
-    assert "y = 0.2905 + 0.8311 × x" in words(app)
-    assert r"\text{5} & \text{15} \\ \text{15} & \text{55}" in app.latex[-1].value
-    widget(app.text_input, "coefficients").input("0.4, 0.8").run()
-    assert app.dataframe[0].value["prediction"].tolist() == pytest.approx([1.2, 2.0, 3.6, 2.8, 4.4])
-    assert "Type 2 numbers" in words(widget(app.text_input, "coefficients").input("0.4").run())
-
-
-def test_a_text_column_can_be_picked_and_predicted_from():
-    app = on_tab(opened(sample="tips"), "Result")
-    widget(app.multiselect, "features").set_value(["smoker"]).run()
-    tips = plotly.data.tips()
-    shown = words(widget(app.text_input, "x_values").input("Yes").run())
-    assert f"Yes {tips[tips.smoker == 'Yes'].tip.mean():.4f}" in shown
 
 
 @pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
@@ -78,8 +63,8 @@ def test_settings_survive_a_bad_upload(files, cause):
 
 def test_an_ambiguous_file_can_be_settled_on_the_page():
     app = upload(opened(), ("d.csv", b"day,y\n01/02/2026,1\n02/02/2026,3\n03/02/2026,5\n", "text/csv"))
-    assert "day or the month" in words(app)
-    assert "y = 1.0000 + 2.0000 × day" in words(widget(app.selectbox, "dates").select("day-first").run())
+    assert "What comes first in the date" in words(app)
+    assert "y = 1.0000 + 2.0000 × day" in words(app.button(key="reading-0").click().run())
 
 
 def test_an_upload_is_parsed_once(monkeypatch):

@@ -1,0 +1,64 @@
+"""What a person typed, placed or chose stays until they change it."""
+
+import pytest
+from apptesting import address, on_tab, opened, reopened, session, upload, widget, words
+
+from descent_lab.reading import table_from_columns
+
+TABLE = ("t.csv", b"a;b;c;d\n1;1,5;3;9\n2;4;5;2\n3;9;7;6\n5;20;11;1\n", "text/csv")
+
+
+def edit(app, y):
+    session(app).edit(table_from_columns({"id": [1, 2, 3], "level": y}))
+    return app.run()
+
+
+def test_columns_survive_a_reading_option_while_their_names_exist():
+    app = on_tab(upload(opened(), TABLE), "Data")
+    widget(app.selectbox, "target").select("c").run()
+    widget(app.multiselect, "features").set_value(["a"]).run()
+    assert "c = 1.0000 + 2.0000 × a" in words(widget(app.selectbox, "decimal").select("comma").run())
+    session(app).change({"header": "no"})
+    assert "no column" not in words(app.run())
+
+
+def test_each_source_comes_back_as_it_was_left():
+    app = upload(opened(), TABLE)
+    session(app).change({"decimal": "comma", "target": "c", "features": "a", "epochs": 9})
+    mine = words(app.run(), "gd-verdict")
+    widget(app.selectbox, "source").select("tips").run()
+    widget(app.multiselect, "features").set_value(["size"]).run()
+    assert words(widget(app.selectbox, "source").select("upload").run(), "gd-verdict") == mine
+    assert session(app).settings.decimal == "comma"
+    assert "× size" in words(widget(app.selectbox, "source").select("tips").run(), "gd-verdict")
+
+
+def test_each_samples_edits_stay_apart_and_are_in_the_address():
+    app = edit(opened(sample="outlier"), [3, 5, 7])
+    first = address(app)
+    edit(widget(app.selectbox, "source").select("age-height").run(), [9, 9, 0])
+    edit(app, [1, 4, 7])
+    assert "level = −2.0000 + 3.0000 × id" in words(reopened(None, address(app)))
+    assert "level = 1.0000 + 2.0000 × id" in words(reopened(None, first))
+    assert "level = 1.0000 + 2.0000 × id" in words(
+        widget(app.selectbox, "source").select("outlier-edit1").run()
+    )
+    assert len(session(app).own) == 2
+
+
+def test_edits_of_an_upload_stay_out_of_the_address():
+    app = edit(upload(opened(), TABLE), [3, 5, 7])
+    assert address(app) == {"v": "1", "source": "upload-edit1", "sample": "own"}
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "cause"),
+    [("ridge", "-1", "from 0 up"), ("holdout", "49", "rows"), ("epochs", "1e14", "work limit")],
+)
+def test_an_error_follows_its_field(name, typed, cause):
+    app = widget(opened().text_input, name).input(typed).run()
+    nodes = list(app.sidebar)
+    after = nodes[nodes.index(widget(app.text_input, name)) + 1]
+    assert "gd-field-error" in after.proto.body
+    assert cause in after.proto.body
+    assert not words(widget(app.text_input, name).input("1").run(), "gd-alert")
