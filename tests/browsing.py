@@ -65,7 +65,7 @@ def pick(page, label, option):
 
 
 def upload(page, *files):
-    page.locator("input[type=file]").set_input_files(files)
+    page.locator("input[type=file]").first.set_input_files(files)
 
 
 def text_file(name, text):
