@@ -104,7 +104,9 @@ class Run:
             self._stops = distinct_steps(
                 self.steps, self._epoch_ends - self.steps_per_epoch, self._epoch_ends
             )
-            self._states, self._error_sums = self._stepper.walk(self._stops)
+            self._states, self._error_sums = self._stepper.walk(
+                self._stops, needs_errors=self._stepper.sees_errors
+            )
         return np.asarray(self.problem.excess(self._states[:, 0]))
 
     def trajectory_at(self, steps: Ints) -> Trajectory:
@@ -171,10 +173,9 @@ class Run:
             return np.asarray(plain.excess(self._states_around_epochs(begins)[:, 0]) + plain.least_error_sum)
         if self._stepper.doubles:
             return self._stepper.error_sums(self._states_around_epochs(begins))
+        sums = self._error_sums if self._stepper.sees_errors else self._stepper.walk(self._stops)[1]
         firsts, lasts = np.searchsorted(self._stops, [begins, ends]) + 1
-        return np.array(
-            [self._error_sums[first:last].sum() for first, last in zip(firsts, lasts, strict=True)]
-        )
+        return np.array([sums[first:last].sum() for first, last in zip(firsts, lasts, strict=True)])
 
     @allow_overflow
     def step(self, number: int) -> Step:

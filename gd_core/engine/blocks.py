@@ -5,6 +5,7 @@ times one number: the rule's response, that many steps on, to a gradient of 1. S
 solve a small triangular system, and all the blocks' systems are solved side by side.
 
 Rows are held as [row of the block, block, entry], so that the same row of every block is one run of memory.
+A row ends in its target, so its error is its product with [*θ, −1].
 """
 
 from collections.abc import Callable, Iterator
@@ -15,10 +16,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gd_core.arrays import Floats
+from gd_core.arrays import Floats, Ints
 from gd_core.engine.batches import is_steady
 from gd_core.engine.chain import Chain, as_columns, in_pieces
 from gd_core.engine.leg import Leg
+from gd_core.engine.threads import products
 from gd_core.options import Update
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
@@ -49,7 +51,7 @@ class _Response(NamedTuple):
 
 @dataclass(eq=False)
 class Blocks(Leg):
-    prepares = True
+    workers = 2
 
     def __post_init__(self) -> None:
         stretch = self.stretch
@@ -61,15 +63,15 @@ class Blocks(Leg):
         self._spared = self._responded(0) if self._penalised and self.problem.intercept else None
 
         numbers = in_pieces(stretch.rows, length).reshape(-1, length * self._height)
-        rows = stretch.table.take(numbers.T, axis=0)
-        rows[:, :, -1] *= -1
+        rows = self.scratch.array("rows", *numbers.T.shape, self.problem.size + 1)
+        stretch.table.take(numbers.T, axis=0, out=rows, mode="clip")  # the default mode would buffer `out`
         along = self._shrunk(rows) if self.plan.update is Update.SEQUENTIAL else rows
         self._block, self._taken = np.divmod(self.wanted - 1, length)
         self._along_wanted = along[:, self._block, :-1].transpose(1, 2, 0)
         self._to_state = self._moves(along)
         self._to_errors = self._solved(rows, along)
         self._carried = self._per_entry(lambda response: response.carried[:, -1])
-        self._chain = Chain(self._maps()[:-1]) if self._to_state.shape[1] <= _LARGEST_MAP else None
+        self._chain = self._chained() if self._to_state.shape[1] <= _LARGEST_MAP else None
 
     def _responded(self, ridge: float) -> _Response:
         stretch, rule = self.stretch, self.plan.rule
@@ -89,10 +91,13 @@ class Blocks(Leg):
             parts[..., 0] = part(self._spared)
         return parts
 
-    def _scaled(self, rows: Floats, part: Callable[[_Response], Floats]) -> Iterator[Floats]:
+    def _scaled(self, name: str, rows: Floats, part: Callable[[_Response], Floats]) -> Iterator[Floats]:
         """For each slot, the rows times their factors in `part`, which is [blocks, slots, row]."""
         for slot in range(self._slots):
-            scaled = rows * part(self._response)[:, slot].T[:, :, None]  # targets too: it is then one pass
+            scaled = self.scratch.array(f"{name} {slot}", *rows.shape)
+            np.multiply(
+                rows, part(self._response)[:, slot].T[:, :, None], out=scaled
+            )  # targets too: one pass
             if self._spared:
                 scaled[:, :, 0] = rows[:, :, 0] * part(self._spared)[:, slot].T
             yield scaled
@@ -106,51 +111,59 @@ class Blocks(Leg):
 
     def _moves(self, along: Floats) -> Floats:
         """From a block's errors to what they have added to the state by its end: [block, state, row]."""
-        moves = [part[:, :, :-1] for part in self._scaled(along, lambda response: response.pushed[:, -1])]
+        moves = [
+            part[:, :, :-1] for part in self._scaled("moves", along, lambda response: response.pushed[:, -1])
+        ]
         return (moves[0] if len(moves) == 1 else np.concatenate(moves, axis=2)).transpose(1, 2, 0)
 
     def _solved(self, rows: Floats, along: Floats) -> Floats:
-        """From [*state, 1] before a block to its errors: [block, row, state]. It may overwrite `rows`."""
+        """From [*state, −1] before a block to its errors: [block, row, state]. It may overwrite `rows`."""
         height, design = self._height, rows[:, :, :-1].transpose(1, 0, 2)
+        coupling = self.scratch.array("coupling", len(design), len(rows), len(rows))
         if self._slots == 1 and not self._penalised:
             # θ drifts nowhere by itself, and a step's push is the same on every later step as on the end.
-            coupling = design @ self._to_state
+            products(design, self._to_state, out=coupling)
         else:
             pushed = np.repeat(self._response.pushed[:, :-1, 0], height, axis=1)
-            coupling = design @ along[:, :, :-1].transpose(1, 2, 0)
+            products(design, along[:, :, :-1].transpose(1, 2, 0), out=coupling)
             coupling *= pushed
             if self._spared:
-                coupling += design[:, :, :1] * (np.repeat(self._spared.pushed[:, :-1, 0], height, 1) - pushed)
+                # The intercept's column is all ones, but for the rows that pad a short batch.
+                more = np.repeat(self._spared.pushed[:, :-1, 0], height, axis=1) - pushed
+                coupling += more if height == 1 else design[:, :, :1] * more
             rows = self._drifted(rows)
         to_errors = rows.transpose(1, 0, 2)
+        multiply = np.matmul if height == 1 else products  # a single row takes no lock
         for first in range(height, len(rows), height):
             step = slice(first, first + height)
-            rows[step] += (coupling[:, step, :first] @ to_errors[:, :first]).transpose(1, 0, 2)
+            rows[step] += multiply(coupling[:, step, :first], to_errors[:, :first]).transpose(1, 0, 2)
         return to_errors
 
     def _drifted(self, rows: Floats) -> Floats:
-        """From [*state, 1] to a block's errors, if no error moved the state."""
+        """From [*state, −1] to a block's errors, if no error moved the state."""
 
         def drift(response: _Response) -> Floats:
             return np.repeat(response.carried[:, :-1, 0], self._height, axis=1).swapaxes(1, 2)
 
-        *others, last = self._scaled(rows, drift)
+        *others, last = self._scaled("drift", rows, drift)
         last[:, :, -1] = rows[:, :, -1]
         return np.concatenate([*(part[:, :, :-1] for part in others), last], axis=2) if others else last
 
-    def _maps(self) -> Floats:
+    def _chained(self) -> Chain:
         blocks, size, _ = self._to_state.shape
-        maps = np.empty((blocks, size + 1, size + 1))
-        np.matmul(self._to_state, self._to_errors, out=maps[:, :-1])
+        maps, room = self.scratch.array("maps", 2, blocks, size + 1, size + 1)
+        products(self._to_state, self._to_errors, out=maps[:, :-1])
         maps[:, -1] = np.eye(size + 1)[-1]
         parts = maps[:, :-1, :-1].reshape(blocks, self._slots, self.problem.size, self._slots, -1)
         np.einsum("bsiti->bsti", parts)[...] += self._carried  # a view of each part's diagonal
-        return maps
+        return Chain(maps[:-1], room)
 
-    def _starts(self, columns: Floats) -> Floats:
-        """[*state, 1] at the start of each block."""
+    def _starts(self, state: Floats, blocks: Ints) -> Floats:
+        """[*state, −1] at the start of each of these blocks."""
+        columns = as_columns(state)
+        columns[-1] *= -1
         if self._chain:
-            return self._chain.followed(columns)
+            return self._chain.followed(columns, blocks)
         starts = np.repeat(columns[None], len(self._to_state), axis=0)
         by_slot = starts[:, :-1].reshape(len(starts), self._slots, self.problem.size, -1)
         carried = np.broadcast_to(self._carried, (len(starts), *self._carried.shape[1:]))
@@ -159,21 +172,25 @@ class Blocks(Leg):
             kept = np.einsum("stp,tpc->spc", carried[block], by_slot[block]) if drifts else start[:-1]
             move = self._to_state[block].dot(self._to_errors[block].dot(start))
             np.add(kept.reshape(move.shape), move, out=after[:-1])
-        return starts
+        return starts[blocks]
 
     def walk(self, state: Floats) -> tuple[Floats, Floats]:
-        starts, block = self._starts(as_columns(state)), self._block
-        kind = block if len(self._response.carried) > 1 else 0
-        carried = self._per_entry(lambda response: response.carried[kind, self._taken + 1])
-        pushed = self._per_entry(lambda response: response.pushed[kind, self._taken + 1])
-        before = starts[block, :-1].reshape(len(block), self._slots, self.problem.size, -1)
-        errors = self._to_errors[block] @ starts[block]
-        states = np.einsum("wstp,wtpc->wspc", carried, before)
+        if not self.needs_errors:
+            return self._wanted_states(self._starts(state, self._block), state), np.empty(0)
+        starts = self._starts(state, np.arange(len(self._to_state)))
+        errors = (self._to_errors @ starts).reshape(-1, self._height, *state.shape[2:])
+        return self._wanted_states(starts[self._block], state), errors[: len(self.stretch.rates)]
+
+    def _wanted_states(self, starts: Floats, like: Floats) -> Floats:
+        """From the start of each wanted step's block."""
+        block = self._block if len(self._response.carried) > 1 else 0
+        carried = self._per_entry(lambda response: response.carried[block, self._taken + 1])
+        pushed = self._per_entry(lambda response: response.pushed[block, self._taken + 1])
+        before = starts[:, :-1].reshape(len(starts), self._slots, self.problem.size, -1)
+        errors = self._to_errors[self._block] @ starts
+        states: Floats = np.einsum("wstp,wtpc->wspc", carried, before)
         states += (pushed.swapaxes(2, 3) * self._along_wanted[:, None]) @ errors[:, None]
-        if self.needs_errors:
-            errors = self._to_errors @ starts
-        errors = errors.reshape(-1, self._height, *state.shape[2:])[: len(self.stretch.rates)]
-        return states.reshape(len(block), *state.shape), errors
+        return states.reshape(len(starts), *like.shape)
 
 
 @lru_cache(maxsize=16)

@@ -11,9 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.arrays import Floats
+from gd_core.arrays import Floats, Ints
+from gd_core.engine.threads import products
 
 _FEW = 16
+_SPARSE = 8  # with this many maps for each wanted state, the other states are not worth finding
 
 
 def as_columns(state: Floats) -> Floats:
@@ -37,24 +39,38 @@ def in_pieces(values: Any, length: int) -> Any:
 class Chain:
     """Maps to follow in turn. Neighbours are multiplied in pairs, and those again, until few are left."""
 
-    def __init__(self, maps: Floats, guard: Callable[[Floats], Floats] = np.asarray) -> None:
-        self._maps = maps = guard(maps)
-        self._pairs = Chain(maps[1::2] @ maps[:-1:2], guard) if len(maps) >= _FEW else None
+    def __init__(
+        self, maps: Floats, room: Floats | None = None, guard: Callable[[Floats], Floats] = np.asarray
+    ) -> None:
+        """The products are kept in `room`, which is as large as `maps`."""
+        self._maps = guard(maps)
+        self._pairs: Chain | None = None
+        if len(maps) >= _FEW:
+            room, half = np.empty_like(maps) if room is None else room, len(maps) // 2
+            pairs = products(self._maps[1::2], self._maps[:-1:2], out=room[:half])
+            self._pairs = Chain(pairs, room[half:], guard)
 
-    def followed(self, columns: Floats) -> Floats:
-        """`columns` before the first map, and after each."""
-        result = self._filled_in(columns)
-        return result if np.isfinite(result).all() else Chain(self._maps, capped)._filled_in(columns)
+    def followed(self, columns: Floats, counts: Ints | None = None) -> Floats:
+        """`columns` after each of these numbers of maps, or else before the first map and after each."""
+        result = self._after(columns, counts)
+        return (
+            result if np.isfinite(result).all() else Chain(self._maps, guard=capped)._after(columns, counts)
+        )
 
-    def _filled_in(self, columns: Floats) -> Floats:
+    def _after(self, columns: Floats, counts: Ints | None) -> Floats:
+        if counts is not None and self._pairs and len(counts) * _SPARSE < len(self._maps):
+            result, odd = self._pairs._after(columns, counts // 2), counts % 2 == 1
+            result[odd] = self._maps[counts[odd] - 1] @ result[odd]
+            return result
         if self._pairs is None:
-            return np.array(
+            result = np.array(
                 list(accumulate(self._maps, lambda state, step: step.dot(state), initial=columns))
             )
-        result = np.empty((len(self._maps) + 1, *columns.shape))
-        result[::2] = self._pairs._filled_in(columns)
-        np.matmul(self._maps[::2], result[:-1:2], out=result[1::2])
-        return result
+        else:
+            result = np.empty((len(self._maps) + 1, *columns.shape))
+            result[::2] = self._pairs._after(columns, None)
+            np.matmul(self._maps[::2], result[:-1:2], out=result[1::2])
+        return result if counts is None else result[counts]
 
 
 def capped(maps: Floats) -> Floats:

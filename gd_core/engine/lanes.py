@@ -59,7 +59,7 @@ def lane_count(plan: Plan, steps: int) -> int:
 
 @dataclass(eq=False)
 class Lanes(Leg):
-    prepares = True
+    workers = 1  # its numpy calls are short, so a second would only wait for the interpreter
 
     def __post_init__(self) -> None:
         steps, height = self.stretch.rows.shape
@@ -71,7 +71,7 @@ class Lanes(Leg):
         turn_ends = np.searchsorted(last_turn[by_turn], np.arange(length + 1)).tolist()
 
         now: State = tuple(np.repeat(basis[..., None], lanes, axis=-1))
-        self._to_errors = np.empty((length if self.needs_errors else 0, height, size + 1, lanes))
+        self._to_errors = self.scratch.array("errors", length * self.needs_errors, height, size + 1, lanes)
         self._to_wanted = np.empty((len(self.wanted), size, size + 1))
         for turn, (batch, rate) in enumerate(self._turns(length)):
             now, errors, _ = take_step(self.plan, now, batch, rate, None)
@@ -87,11 +87,15 @@ class Lanes(Leg):
         self._chain = Chain(maps)
 
     def walk(self, state: Floats) -> tuple[Floats, Floats]:
-        starts = self._chain.followed(as_columns(state))
-        states = (capped(self._to_wanted) @ starts[self._lane]).reshape(len(self.wanted), *state.shape)
-        errors = np.einsum("tbkl,kcl->tbcl", self._to_errors, starts.transpose(1, 2, 0).copy())
+        columns = as_columns(state)
+        states = capped(self._to_wanted) @ self._chain.followed(columns, self._lane)
+        states = states.reshape(len(self.wanted), *state.shape)
+        if not self.needs_errors:
+            return states, np.empty(0)
+        starts = self._chain.followed(columns).transpose(1, 2, 0).copy()
+        errors = np.einsum("tbkl,kcl->tbcl", self._to_errors, starts).transpose(3, 0, 1, 2)
         steps, height = self.stretch.rows.shape
-        return states, errors.transpose(3, 0, 1, 2).reshape(-1, height, *state.shape[2:])[:steps]
+        return states, errors.reshape(-1, height, *state.shape[2:])[:steps]
 
     def _turns(self, length: int) -> Iterator[tuple[Batch, Any]]:
         """Each lane's next batch and rate."""

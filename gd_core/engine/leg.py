@@ -1,13 +1,29 @@
 """One stretch of a run, made ready before the state that it starts from is known."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
+
+import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_core.engine.batches import Stretch
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
+
+
+class Scratch:
+    """Large arrays that one leg leaves to a later one. Fresh memory would cost a third of the time."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, Floats] = {}
+
+    def array(self, name: str, *shape: int) -> Floats:
+        size = math.prod(shape)
+        if name not in self._kept or len(self._kept[name]) < size:
+            self._kept[name] = np.empty(size)
+        return self._kept[name][:size].reshape(shape)
 
 
 @dataclass(eq=False)
@@ -19,8 +35,9 @@ class Leg(ABC):
     stretch: Stretch
     wanted: Ints  # increasing numbers of the stretch's steps; the last is all of them
     needs_errors: bool
+    scratch: Scratch
 
-    prepares: ClassVar[bool] = False  # most of its work is done as it is made, so threads can make several
+    workers: ClassVar[int] = 0  # threads to make legs ahead in, where making one is most of its work
 
     @abstractmethod
     def walk(self, state: Floats) -> tuple[Floats, Floats]:

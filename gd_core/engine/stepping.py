@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import cycle
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from gd_core.engine.batches import Stretch, stretches
 from gd_core.engine.chain import as_columns, basis_like, capped
 from gd_core.engine.doubling import repeated
 from gd_core.engine.frames import distinct_steps
-from gd_core.engine.leg import Leg
+from gd_core.engine.leg import Leg, Scratch
 from gd_core.engine.progress import Progress, part_of
 from gd_core.engine.threads import made_ahead
 from gd_core.engine.work import best_strategy, doubling_work, stretch_length, walking_work
@@ -32,6 +33,13 @@ class Stepper:
         self._per_epoch = plan.steps_per_epoch(problem.rows)
         self._epoch_map: Floats | None = None
         self.doubles = doubling_work(problem, plan) < walking_work(problem, plan)
+
+    @property
+    def sees_errors(self) -> bool:
+        """Whether the run meets each step's errors anyway. If it goes by maps, they cost extra."""
+        return not best_strategy(
+            self._problem, self._plan, max(1, self._plan.epochs * self._per_epoch)
+        ).leg.workers
 
     def silence(self) -> None:
         """Report no more progress: the caller that wanted it has its answer."""
@@ -80,14 +88,19 @@ class Stepper:
         length = stretch_length(problem, plan, strategy)
 
         @allow_overflow
-        def leg_over(stretch: Stretch) -> tuple[int, Leg]:
+        def leg_over(task: tuple[Stretch, Scratch]) -> tuple[int, Leg]:
+            stretch, scratch = task
             steps = len(stretch.rates)
             first, last = np.searchsorted(stops, [stretch.begin, stretch.begin + steps], side="right")
             wanted = np.append(stops[first:last] - stretch.begin, steps)
-            return int(first), strategy.leg(problem, plan, stretch, wanted, needs_errors)
+            return int(first), strategy.leg(problem, plan, stretch, wanted, needs_errors, scratch)
 
-        threaded = strategy.leg.prepares and end - begin >= _FEWEST_THREADED * length
-        with closing(made_ahead(leg_over, stretches(problem, plan, begin, end, length), threaded)) as legs:
+        workers = strategy.leg.workers if end - begin >= _FEWEST_THREADED * length else 0
+        scratches = cycle(
+            [Scratch() for _ in range(workers + 1)]
+        )  # one for each leg that is in use at a time
+        tasks = zip(stretches(problem, plan, begin, end, length), scratches, strict=False)
+        with closing(made_ahead(leg_over, tasks, workers)) as legs:
             for first, leg in legs:
                 reached, errors = leg.walk(state)
                 state = reached[-1]

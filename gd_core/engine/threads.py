@@ -6,28 +6,42 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Lock
 from typing import TypeVar
 
+import numpy as np
+
+from gd_core.arrays import Floats
+
 Given = TypeVar("Given")
 Made = TypeVar("Made")
 
-WORKERS = 2
 _SPARE_CORES = Lock()  # one run at a time has threads: when many users run at once, no core is spare
+_MULTIPLYING = Lock()
 
 
 def made_ahead(
-    make: Callable[[Given], Made], items: Iterable[Given], worthwhile: bool
+    make: Callable[[Given], Made], items: Iterable[Given], workers: int
 ) -> Generator[Made, None, None]:
-    """`map(make, items)`. Threads change when a result is made, and never what it is."""
-    if not (worthwhile and _SPARE_CORES.acquire(blocking=False)):
+    """`map(make, items)`, with at most `workers` results begun beyond the one that the caller has."""
+    if not (workers and _SPARE_CORES.acquire(blocking=False)):
         yield from map(make, items)
         return
     try:
-        with ThreadPoolExecutor(WORKERS) as pool:
+        with ThreadPoolExecutor(workers) as pool:
             under_way: deque[Future[Made]] = deque()
             for item in items:
                 under_way.append(pool.submit(make, item))
-                if len(under_way) > WORKERS:
+                if len(under_way) > workers:
                     yield under_way.popleft().result()
             while under_way:
                 yield under_way.popleft().result()
     finally:
         _SPARE_CORES.release()
+
+
+def products(left: Floats, right: Floats, out: Floats | None = None) -> Floats:
+    """Many small matrix products, one thread at a time.
+
+    OpenBLAS takes a lock for each, and two threads that fight over it are slower than one.
+    """
+    with _MULTIPLYING:
+        result: Floats = np.matmul(left, right, out=out)
+    return result

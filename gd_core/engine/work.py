@@ -23,7 +23,7 @@ WORK_LIMIT = 60_000_000
 # Doubling makes epochs almost free, but its rounding grows with their number, so each still counts.
 _LEAST_EPOCH_WORK = 0.25
 _STRETCH_WORK = 50_000  # between two reports of progress
-_STRETCH_CELLS = 150_000
+_STRETCH_CELLS = 200_000
 _LONG = 50_000  # steps: past this, set-up no longer matters
 _FEWEST_MAPPED = 20  # steps: the loop is quicker for these
 _LARGEST_KEPT_MAP = 64  # doubling within an epoch keeps a map for each frame
@@ -83,7 +83,7 @@ def drawing_work(problem: LeastSquares, plan: Plan) -> float:
 def stretch_length(problem: LeastSquares, plan: Plan, strategy: Strategy) -> int:
     """The steps to take at a time: few enough to report progress often, and to keep their rows in cache."""
     height = _height(problem, plan)
-    cells = _STRETCH_CELLS * (2 if strategy.leg is Lanes else 1)  # lanes fetch rows as they go
+    cells = _STRETCH_CELLS * (3 if strategy.leg is Lanes else 1)  # lanes fetch rows as they go
     steps = max(1, min(int(_STRETCH_WORK / strategy.work), cells // (height * (problem.size + 1))))
     return steps + -steps % block_steps(plan, height)
 

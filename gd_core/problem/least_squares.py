@@ -227,10 +227,10 @@ class LeastSquares:
     def table(self) -> Floats:
         """[design y] for mini-batches to draw from. It ends in a row of zeros, which pads a short batch."""
         table = np.zeros((self.rows + 1, self.size + 1))
-        table[:-1, -1] = self.y
-        table[:-1, : int(self.intercept)] = 1
         for block in row_blocks(self.rows, self.size):
-            table[:-1][block, int(self.intercept) : -1] = self._scaled_features(block)
+            part = table[:-1][block]
+            part[:, : int(self.intercept)], part[:, -1] = 1, self.y[block]
+            part[:, int(self.intercept) : -1] = self._scaled_features(block)
         return table
 
     @allow_overflow

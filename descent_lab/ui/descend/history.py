@@ -1,6 +1,7 @@
 """History: the run, epoch by epoch."""
 
 import pandas as pd
+import streamlit as st
 
 from descent_lab.experiment import Experiment
 from descent_lab.exports.history import history_columns
@@ -10,7 +11,9 @@ from descent_lab.ui import text
 
 def show(experiment: Experiment) -> None:
     run = experiment.run
-    history = pd.DataFrame(history_columns(experiment), pd.Index(run.history.epochs + 1, name=_("epoch")))
+    with st.spinner(_("Adding up the errors…")):
+        columns = history_columns(experiment)
+    history = pd.DataFrame(columns, pd.Index(run.history.epochs + 1, name=_("epoch")))
     notes = [_("Each row is the end of an epoch, in your own units.")]
     if experiment.stochastic:
         notes.append(

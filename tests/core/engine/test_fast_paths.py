@@ -162,7 +162,8 @@ def test_threads_change_no_digit(features, monkeypatch):
     problem = gd.LeastSquares(*oracle.noisy_plane(2003, features))
 
     def run_with(workers):
-        monkeypatch.setattr(threads, "WORKERS", workers)
+        monkeypatch.setattr(Lanes, "workers", workers)
+        monkeypatch.setattr(Blocks, "workers", workers)
         run = gd.fit(problem, gd.Plain(0.002), 10, batch_size=1)
         return run.thetas.tolist(), run.history.error_sums.tolist()
 
