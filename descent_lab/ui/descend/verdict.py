@@ -8,6 +8,7 @@ import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.messages import ngettext
 from descent_lab.ui import text
+from descent_lab.ui.questions import offer_text_columns
 from descent_lab.ui.session import Session
 from descent_lab.ui.widgets import remembered
 from descent_lab.wording.findings import explain, remedies
@@ -22,6 +23,7 @@ _FOCUS_VERDICT = (
 def show_verdict(session: Session, experiment: Experiment) -> None:
     text.headline(verdict(experiment), mood(experiment))
     text.aside(*data_notes(experiment))
+    offer_text_columns(session, experiment)
     converged = experiment.run.status is gd.Status.CONVERGED
     remarks = [finding for finding in experiment.findings if converged and not finding.doubts_the_fit]
     for finding in experiment.findings:
