@@ -35,7 +35,7 @@ def find_name(wanted: str, names: Sequence[str]) -> int | None:
     if wanted in names:
         return names.index(wanted)
     loose, *loose_names = (
-        unicodedata.normalize("NFKC", name).strip().casefold() for name in (wanted, *names)
+        unicodedata.normalize("NFKC", name).strip().lstrip("# ").casefold() for name in (wanted, *names)
     )
     if loose in loose_names:
         return loose_names.index(loose)

@@ -77,7 +77,9 @@ def place_file(in_use: Sequence[Source], added: Source) -> tuple[Source, ...]:
     if len(old) == 1:
         x, y = _ordered(old[0], new)
         return (x.source, y.source) if _belong_together(x, y) else (added,)
-    if not old or (new.leaning <= 0 and new.width != 1) or (not new.leaning and _is_unrelated(new, old[1])):
+    if not old or (new.leaning <= 0 and new.width != 1):
+        return (added,)
+    if not new.leaning and new.may_be_two_columns and _is_unrelated(new, old[1]):
         return (added,)
     x_likeness, y_likeness = (SequenceMatcher(None, new.stem, file.stem).ratio() for file in old)
     return (added, in_use[1]) if (new.leaning or x_likeness - y_likeness) > 0 else (in_use[0], added)

@@ -5,14 +5,17 @@ from descent_lab.messages import _, ngettext
 
 
 def usage(experiment: Experiment) -> str:
-    dataset = experiment.dataset
-    return ngettext(
+    dataset, rows = experiment.dataset, experiment.problem.rows
+    used = ngettext(
         "{count:,} row is used, to predict {target} from {columns}.",
         "{count:,} rows are used, to predict {target} from {columns}.",
-        len(dataset.y),
+        rows,
         target=dataset.target,
         columns=", ".join(dataset.columns),
     )
+    if held_out := len(dataset.y) - rows:
+        return used + " " + ngettext("{count:,} more is held out.", "{count:,} more are held out.", held_out)
+    return used
 
 
 def left_out(experiment: Experiment) -> list[str]:

@@ -61,7 +61,7 @@ class Encoder:
             return [values == code for _, code in self.levels[1:]]
         return [(values - self.origin) / SECONDS_A_DAY if self.kind is Kind.DATE else values]
 
-    def read_all(self, typed: Sequence[str]) -> Floats:
+    def read(self, typed: Sequence[str]) -> Floats:
         """Typed values as the column would hold them, by the file's own rules. NaN where one is unfit."""
         texts = [text.strip() for text in typed]
         if self.kind is Kind.TEXT:
@@ -74,12 +74,6 @@ class Encoder:
             cells = without_unit(cells, self.unit, required=False)
         values = parse_numbers(cells, self.spelling or "point")
         return np.where(np.isnan(values), parse_numbers(cells, "comma"), values)
-
-    def read(self, typed: str) -> float:
-        if np.isnan(value := self.read_all([typed])[0]):
-            problem = self.problem_with(typed)
-            raise Refusal(problem.text, **problem.values)
-        return float(value)
 
     def problem_with(self, typed: str) -> Message:
         """Why a typed value is unfit, and what to type."""

@@ -81,20 +81,13 @@ class Dataset:
             raise Refusal("Type one value for each of: {columns}.", columns=listed(self.columns))
         features, problems = [], dict[int, Message]()
         for place, encoder in enumerate(self.encoders):
-            values = encoder.read_all([row[place] for row in rows])
+            values = encoder.read([row[place] for row in rows])
             for unfit in np.flatnonzero(np.isnan(values)).tolist():
                 problems.setdefault(unfit, encoder.problem_with(rows[unfit][place]))
             features += encoder.encode(values)
         X = np.array(features, float).T
         X[list(problems)] = np.nan
         return X, problems
-
-    def encode(self, typed: Sequence[str]) -> Floats:
-        """One such row, or a refusal."""
-        X, problems = self.read_typed([typed])
-        if problems:
-            raise Refusal(problems[0].text, **problems[0].values)
-        return np.asarray(X[0])
 
     def _explain(self, row: int, columns: list[Column]) -> tuple[int, Message]:
         for mask, reason in self.set_aside:

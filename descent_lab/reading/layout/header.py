@@ -179,7 +179,13 @@ class _Finder:
             if other.index > row.index and other.has_values
             for cell in other.cells
         }
-        return (len(words) > len(set(words)) == 1) or MISSING in row.at(self.values) or bool(later & {*words})
+        ends_early = self.shape[0] == TEXT and len(row.cells) < len(self.shape)
+        return (
+            ends_early
+            or (len(words) > len(set(words)) == 1)
+            or MISSING in row.at(self.values)
+            or bool(later & {*words})
+        )
 
     def _under_details(self) -> Top | None:
         """Details like "Exported, 2024" can pass for the first rows. Then the header is below them."""

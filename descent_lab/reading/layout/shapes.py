@@ -26,6 +26,7 @@ _NO_VALUE = (
     r"|none|nil|nat|missing|absent|无|缺[失考席])$"
 )
 _COMMENT = r"^(?:(?:#|##|%+|//)(?:\s|$)|#+\s|```)"
+_NUMBERED_NAME = r"^# \d+ [^\d\s]"  # such as "# 3 mill"
 # These open a remark too, unless numbers follow: "#7,1.5,4.1" is a row with a label in front.
 _MARKED = r"^(?:[#%]|//|```|[-=_:+| ]*[-=_]{3}[-=_:+| ]*$)"
 _LOOKS = (
@@ -132,7 +133,8 @@ def are_remarks(grid: Grid, rows: Indices) -> Mask:
         is_data = matches(first, f"(?i)^{_SHEET_ERROR}$")
         for column in range(1, min(grid.filled[rows[marked]].max(), 8)):
             is_data |= looks(grid.column(column, rows[marked])) == NUMBER
-        remarks[marked] = matches(first, _COMMENT) | ~is_data
+        is_comment = matches(first, _COMMENT) & ~matches(first, _NUMBERED_NAME)
+        remarks[marked] = is_comment | ~is_data
     return remarks
 
 

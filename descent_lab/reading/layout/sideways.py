@@ -54,7 +54,7 @@ def _count_values(row: Row) -> int:
 
 def _readings(rows: list[Row], role: Role, points: int | None) -> list[Reading]:
     """A fit needs more points than variables, so the longer side of a table holds the points."""
-    data = [row for row in rows if 2 * _count_values(row) > len(row.cells) - 1]
+    data = [row for row in rows if 2 * _count_values(row) >= sum(map(bool, row.cells))]
     if not data:
         return [_DOWN]
     variables, values = len(data), max(map(_count_values, data))

@@ -25,11 +25,16 @@ _SIGNS = {name: re.escape(mark).encode() for name, mark in SEPARATORS.items()} |
     UNSPLIT: b"",
 }
 _WORD = re.compile(r"[^\W\d_eEdD]")
-_UNSPLIT_DIGITS = re.compile(r"\d[,;|\t，；]|[,;|\t，；] ?[-$]?\d")
+_UNSPLIT_DIGITS = re.compile(r"\.\d+ +\d+$|\d[,;|\t，；]|[,;|\t，；] ?[-$]?\d")
 _END_COMMENT = re.compile(r"(?m)^([-+\d.,，;|eE \t]*\d)[ \t]+# [^\t\n]*$".encode())
 _QUOTED_LINE = re.compile(rb'(?m)^"((?:[^"\n]|"")*+)"$')
 _SPACED_NUMBERS = re.compile(r"[-\d.,]+(\s+[-\d.,]+)+")
 _ONE_COMMA = re.compile(r"-?\d+(,\d+)?")
+_LIST = re.compile(
+    rb"\s*(?:(?P<name>[^\d\s,;:=][^,;:=\t]{0,40}?) ?[:=] *)?(?P<bracket>\[)? *"
+    rb"(?P<values>-?\d++(?:\.\d++)?+(?:(?:, *+|; *+| ++)-?\d++(?:\.\d++)?+)*+) *\]?;?\s*"
+)
+_MOST_LISTS = 4
 _SAMPLE_LINES = 100
 _SAMPLE_BYTES = 1 << 16
 
@@ -57,6 +62,7 @@ def split_text(text: Text, options: ReadOptions, role: Role, y_mark: str | None)
     data = _without_end_comments(text.data)
     if role is Role.TABLE:
         data = _without_line_quotes(data)
+    data = _with_lists_as_rows(data)
     sample = _sample(data)
     if role is Role.X and "comma" in (y_mark, options.decimal):
         role = Role.Y
@@ -119,8 +125,8 @@ def doubt_about_separator(
 def _may_group_thousands(rows: list[Row]) -> bool:
     """Whether joining 2 200 gives the rows one width, where something speaks against the width they have."""
     data = [row for row in rows if row.has_values and row.shape.count(TEXT) < 2]
-    if not data or ([row.cells[0] for row in data[:2]] in (["0", "1"], ["1", "2"]) and _are_alike(data)):
-        return False  # A header that is one name short leaves out these row numbers.
+    if not data:
+        return False
     lines = [" ".join(row.cells) for row in data]
     joined = {len(with_thousands_joined(line.encode()).split()) for line in lines}
     names = [len(row.cells) for row in rows if row.index < data[0].index][-1:]
@@ -139,6 +145,19 @@ def _without_end_comments(data: bytes) -> bytes:
     end = data.rfind(b"#") + 2
     commented = any(data.find(mark, 0, end) >= 0 for mark in (b" # ", b"\t# "))
     return _END_COMMENT.sub(rb"\1", data) if commented else data
+
+
+def _with_lists_as_rows(data: bytes) -> bytes:
+    """Exercises give each variable as a list, like "x: 1, 2, 3" or "y = [2, 4, 7]"."""
+    if len(data) > _SAMPLE_BYTES:
+        return data
+    lists = [_LIST.fullmatch(line) for line in data.strip().split(b"\n", _MOST_LISTS) if line.strip()]
+    if not lists or not all(found and (found["name"] or found["bracket"]) for found in lists):
+        return data
+    if re.search(rb"\d,\d+;? ", data):
+        return data  # Those commas are decimal marks.
+    rows = [[found["name"], *re.split(rb"\s*[,;]\s*|\s+", found["values"])] for found in lists if found]
+    return b"\n".join(b"\t".join(filter(None, row)) for row in rows) if len(rows[0]) > 3 else data
 
 
 def _without_line_quotes(data: bytes) -> bytes:

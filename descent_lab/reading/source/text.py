@@ -71,7 +71,7 @@ def decode(source: Source, encoding: str | None) -> Text:
     check_size(file, rows=lines - _SPARE_LINES)
     _check_line_lengths(file, data)
 
-    name = "ascii" if plain and not encoding else codecs.lookup(used).name
+    name = "utf-8" if plain and not encoding else codecs.lookup(used).name
     guess = Message(
         "The encoding of “{file}” was guessed to be {encoding}. If names look wrong, set “encoding”.",
         file=file,

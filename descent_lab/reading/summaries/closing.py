@@ -6,17 +6,15 @@ import numpy as np
 
 from descent_lab.reading.arrays import Floats, Indices, Mask
 from descent_lab.reading.summaries.evidence import Ledger, Suspects, Tally
-from descent_lab.reading.summaries.groups import SURE
+from descent_lab.reading.summaries.groups import AGAINST_TWO_ROWS, SURE, WORTH_ASKING
 
 _LONGEST_BLOCK = 16
 _MOST_ROWS_SORTED = 5000
 _QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])
-_WORTH_ASKING = 1.5
 _COUNTS_IN_A_BLOCK = 0.5
 # The least, the greatest and the median are values of the data, which any row may repeat.
 _MOST_FROM_A_QUANTILE = 1.5
 _AGAINST_OTHER_ROWS = 1.5
-_AGAINST_TWO_ROWS = 1
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ def closing_block(ledger: Ledger) -> Block | None:
     best = max(filter(None, blocks), key=lambda block: block.evidence, default=None)
     if best and best.evidence >= SURE:
         return best
-    if len(ledger) > 3 and (as_sum := evidence[0, -1, -1]) >= _WORTH_ASKING:
+    if len(ledger) > 3 and (as_sum := evidence[0, -1, -1]) >= WORTH_ASKING:
         return Block(as_sum, tail[-1:], tail[:0], tail[:0], doubtful=True)
     return None
 
@@ -87,5 +85,5 @@ def _block(ledger: Ledger, places: Indices, evidence: Floats, has_numbers: Mask)
     passed_over, following = others[others < first], others[others > first]
     worded = ledger.labels.worded[first]
     total -= _AGAINST_OTHER_ROWS * (2 * len(passed_over) + (len(following) > 0 and not worded))
-    total -= _AGAINST_TWO_ROWS * (places[0] == 2 and not worded)
+    total -= AGAINST_TWO_ROWS * (places[0] == 2 and not worded)
     return Block(total, places[matched], passed_over, following)

@@ -7,10 +7,8 @@ stays data. A column that follows from the others, or a value that continues a s
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from descent_lab.reading.arrays import Floats, Indices, Mask
 from descent_lab.reading.summaries.labels import Labels
@@ -22,7 +20,7 @@ _FOR_A_WORD = 3
 _FOR_AN_ODD_ROW = 1
 _FOR_EXTRA_DECIMALS = 1.5
 _AGAINST_A_MISS = 2
-_AGAINST_A_SERIES = 2
+_AGAINST_A_SERIES = 1
 # Rows are common near the middle of the data, and rare near its sum.
 _AGAINST_THE_MIDDLE = 0.5
 
@@ -164,7 +162,7 @@ class Suspects:
 
     def _statistic_cells(self, run: Tally, expected: Floats) -> Floats:
         spread = 2.5 * np.sqrt(run.variance) * self.grain.open_for_means / 10**_AGAINST_THE_MIDDLE
-        rounding = np.minimum(self.digit / 2 + self.grain.digit / 10, 0.05 * np.abs(expected))
+        rounding = np.minimum(self.digit / 2, 0.05 * np.abs(expected))
         cells = self._cells(run, expected, spread, np.minimum(self.digit, self.grain.step), rounding)
         extra_decimals = (self.digit < self.grain.digit / 2) & (run.variance > 0) & ~self.in_series
         return np.asarray(cells + _FOR_EXTRA_DECIMALS * extra_decimals)
@@ -184,11 +182,13 @@ class Suspects:
         return np.asarray(digits + np.where(worded, _FOR_A_WORD, unworded))
 
 
-def _in_series(ledger: Ledger, places: Indices) -> NDArray[Any]:
-    """Whether each cell goes on from the two before it or after it, by adding or by multiplying."""
-    around = places + np.arange(-2, 3)[:, None]
+def _in_series(ledger: Ledger, places: Indices) -> Mask:
+    """Whether each cell goes on from the three before it or after it, by adding or by multiplying."""
+    around = places + np.array([[-1], [1]]) * np.arange(4)[:, None, None]
     inside = (around >= 0) & (around < len(ledger))
     values = np.where(inside[..., None], ledger.numbers(around.clip(0, len(ledger) - 1)), np.nan)
-    own, near, far = values[2], values[[1, 3]], values[[0, 4]]
-    predicted = np.array([2 * near - far, near**2 / far])
-    return np.asarray(((np.abs(predicted - own) < 1e-9 * np.abs(own)) & (near != own)).any(axis=(0, 1)))
+    steps = np.array([values[:-1] - values[1:], values[:-1] / values[1:]]).swapaxes(0, 1)
+    like_the_first = np.abs(steps - steps[0]) < 1e-9 * np.abs(steps[0])
+    # Near an end of the table there are only two.
+    goes_on = like_the_first[1] & (like_the_first[2] | ~inside[3, ..., None]) & (values[0] != values[1])
+    return np.asarray(goes_on.any(axis=(0, 1)))

@@ -1,6 +1,6 @@
 """Summaries that stand among the rows: subtotals, and a total that was sorted in with the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -9,25 +9,42 @@ from descent_lab.reading.summaries.evidence import Ledger, Suspects, Tally
 
 SURE = 2.5
 """The evidence that makes a summary of a row where one is expected."""
-_LINK = 1  # what is asked of each subtotal, when all the groups have one
+WORTH_ASKING = 1.5
+_LINK = 0.5  # what is asked of each subtotal, when all the groups have one
+_ANY_MATCH = -1  # and when a grand total confirms them
 _AGAINST_A_PLAIN_ROW = 1.5
+_AGAINST_THE_MIDDLE = 0.5
+AGAINST_TWO_ROWS = 1
 # Looking ever further from each subtotal keeps the search linear in the rows.
 _REACHES = (32, 512, 20_000)
 _LONGEST_PLAIN_GROUP = 512
 _OUTER_TOTALS = 2  # that may stand between two groups
 
+_Weigh = Callable[[Suspects, Tally], Floats]
+
 
 def subtotals(ledger: Ledger) -> list[int]:
     """The places of rows that each summarise the rows since the one before."""
-    links = dict(_chain(ledger, _LINK))
-    closes_every_group = len(links) > 1 and max(links) >= len(ledger) - 1 - _OUTER_TOTALS
-    if closes_every_group and sum(links.values()) >= SURE + len(links):
-        return list(links)
-    return [place for place, _ in _chain(ledger, _needed_alone(ledger))] if links else []
+    # With subtotals and a grand total, everything is counted three times.
+    thrice = np.isclose(3 * ledger.numbers(np.array([0, -1])), ledger.totals[1], rtol=1e-9, atol=0)
+    if len(ledger.columns) > 1 and thrice.all(axis=1).any():
+        links = dict(_chain(ledger, Suspects.as_sums, _ANY_MATCH))
+        if len(links) > 1 and np.allclose(
+            3 * np.nansum(ledger.numbers(np.array([*links])), 0), ledger.totals[1]
+        ):
+            return list(links)
+    for weigh in (Suspects.as_sums, _as_means):
+        links = dict(_chain(ledger, weigh, _LINK))
+        closes_every_group = len(links) > 1 and max(links) >= len(ledger) - 1 - _OUTER_TOTALS
+        if closes_every_group and sum(links.values()) >= SURE + _LINK * len(links):
+            return list(links)
+        if links and (sure := dict(_chain(ledger, weigh, _needed_alone(ledger)))):
+            return list(sure)
+    return []
 
 
-def summary_of_the_rest(ledger: Ledger) -> list[int]:
-    """The place of a row that is the sum or the mean of all the others, if there is one."""
+def summary_of_the_rest(ledger: Ledger) -> tuple[list[int], list[int]]:
+    """The place of a row that is the sum or the mean of all the others, or else of one that may be."""
     places = np.arange(len(ledger))
     if len(ledger) > _LONGEST_PLAIN_GROUP:
         marked = np.flatnonzero(ledger.labels.worded | ledger.labels.odd)[:_LONGEST_PLAIN_GROUP]
@@ -38,8 +55,13 @@ def summary_of_the_rest(ledger: Ledger) -> list[int]:
         places = np.unique(np.r_[0, marked, largest])
     suspects = Suspects(ledger, places)
     rest = Tally(*(ledger.totals[:, None] - Tally.terms(suspects.values)))
-    margin = _as_sum_or_mean(suspects, rest) - _needed_alone(ledger)[places]
-    return [int(places[margin.argmax()])] if margin.max() >= 0 else []
+    # Only the largest row can be the sum, while any row might be the mean.
+    as_sums = suspects.as_sums(rest) - _AGAINST_THE_MIDDLE - AGAINST_TWO_ROWS * (len(ledger) < 4)
+    as_means = _as_means(suspects, rest)
+    margin = np.maximum(as_sums - SURE, as_means - _needed_alone(ledger)[places])
+    if margin.max() >= 0:
+        return [int(places[margin.argmax()])], []
+    return [], [int(places[as_sums.argmax()])] if as_sums.max() >= WORTH_ASKING else []
 
 
 def _needed_alone(ledger: Ledger) -> Floats:
@@ -52,19 +74,19 @@ def _needed_alone(ledger: Ledger) -> Floats:
     return needed
 
 
-def _as_sum_or_mean(suspects: Suspects, run: Tally) -> Floats:
-    return np.maximum(suspects.as_sums(run), suspects.as_statistics(run, run.mean, suspects.labels.says_mean))
+def _as_means(suspects: Suspects, run: Tally) -> Floats:
+    return suspects.as_statistics(run, run.mean, suspects.labels.says_mean)
 
 
-def _chain(ledger: Ledger, needed: Floats | float) -> Iterator[tuple[int, float]]:
+def _chain(ledger: Ledger, weigh: _Weigh, needed: Floats | float) -> Iterator[tuple[int, float]]:
     """Each subtotal's place and evidence, for as long as one follows another."""
     start, needed = 0, np.broadcast_to(needed, len(ledger))
-    while found := _next_subtotal(ledger, start, needed):
+    while found := _next_subtotal(ledger, weigh, start, needed):
         yield found
         start = found[0] + 1
 
 
-def _next_subtotal(ledger: Ledger, start: int, needed: Floats) -> tuple[int, float] | None:
+def _next_subtotal(ledger: Ledger, weigh: _Weigh, start: int, needed: Floats) -> tuple[int, float] | None:
     searched = 0
     for reach in _REACHES:
         ahead = ledger.part(slice(start, start + reach))
@@ -76,7 +98,7 @@ def _next_subtotal(ledger: Ledger, start: int, needed: Floats) -> tuple[int, flo
         running = Tally.terms(ahead.numbers(slice(places[-1]))).cumsum(axis=1)
         for skipped in range(min(_OUTER_TOTALS + 1, places[-1])):
             before = running[:, skipped - 1 : skipped] if skipped else 0
-            evidence = _as_sum_or_mean(suspects, Tally(*(running[:, places - 1] - before)))
+            evidence = weigh(suspects, Tally(*(running[:, places - 1] - before)))
             found = np.flatnonzero((evidence >= needed[start + places]) & (places > skipped))
             if len(found):
                 return start + int(places[found[0]]), float(evidence[found[0]])

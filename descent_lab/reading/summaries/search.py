@@ -45,9 +45,10 @@ def find_summaries(columns: Sequence[Column], measures: Sequence[Floats]) -> Sum
                 _take_block(found, turned, block, opening=way is _UPWARDS)
                 ledger = _without(ledger, found.matched + found.following)
         # A lone subtotal counts only now, since it may have been the first row of a block.
-        lone = ledger.rows[summary_of_the_rest(ledger)].tolist() or groups
+        sure, unsure = (ledger.rows[places].tolist() for places in summary_of_the_rest(ledger))
+        lone = sure or groups
         found.matched += [row for row in lone if row not in found.matched + found.following]
-        found.doubtful += _labelled_but_unmatched(_without(ledger, lone))
+        found.doubtful += unsure + _labelled_but_unmatched(_without(ledger, lone))
     found.doubtful = sorted(set(found.doubtful) - set(found.matched))
     return found
 

@@ -22,8 +22,8 @@ from descent_lab.reading.arrays import (
 )
 from descent_lab.reading.doubts import Doubt, Reading
 from descent_lab.reading.layout.shapes import DATE, NO_TEXT, NUMBER, TEXT, looks
-from descent_lab.reading.values.dates import MONTH_OR_DECIMAL, parse_dates
-from descent_lab.reading.values.marks import Evidence, decimal_evidence, decimal_mark
+from descent_lab.reading.values.dates import DATE_OR_NUMBER, parse_dates
+from descent_lab.reading.values.marks import Evidence, decimal_evidence, decimal_mark, usual_mark
 from descent_lab.reading.values.numbers import odd_signs, parse_numbers
 from descent_lab.reading.values.units import commonest_unit, units_of, without_unit
 from descent_lab.settings import ReadOptions
@@ -68,7 +68,7 @@ class _Survey:
     cells: Cells  # without their unit
     unit: str = ""
     evidence: Evidence = field(default_factory=Evidence)
-    month: str | None = None  # a cell like 10.2023, if all are like it
+    date: str = ""  # a cell like 10.2023 or 20231031, if all are like it
 
 
 def text_column(name: str, cells: Cells, lines: Indices, gaps: str = NO_TEXT) -> Column:
@@ -83,32 +83,30 @@ def read_columns(
     """Columns with no names yet. One that does not show how it is spelled follows those that do."""
     size = len(cells) * len(lines)
     surveys = side_by_side(lambda texts: _survey(texts, options), cells, size=size)
-    usual_mark = _only({survey.evidence.decimal for survey in surveys})
+    evidence = [survey.evidence for survey in surveys]
+    # Among decimal commas, 10.2023 is no number.
+    points_part_dates = usual_mark(evidence) == "comma" and not options.dates
 
     def read(texts: Cells, survey: _Survey, order: str | None = options.dates) -> Column:
         if survey.kind is Kind.TEXT:
             return text_column("", texts, lines)
-        if survey.kind is Kind.DATE or (survey.month and usual_mark == "comma" and not order):
+        if survey.kind is Kind.DATE or (points_part_dates and "." in survey.date):
             dates = parse_dates(texts, order, options.century)
             column = Column("", Kind.DATE, dates.seconds, lines, spelling=dates.order, doubt=dates.doubt)
         else:
-            mark, doubt = decimal_mark(survey.evidence, options.decimal, usual_mark, separator)
+            mark, doubt = decimal_mark(survey.evidence, evidence, options.decimal, separator)
             column = _number_column(survey, lines, mark, doubt)
         return replace(column, cells=texts) if np.isnan(column.values).any() else column
 
     columns = side_by_side(read, cells, surveys, size=size)
-    usual_order = _only({column.spelling for column in columns if column.kind is Kind.DATE})
+    orders = {column.spelling for column in columns if column.kind is Kind.DATE} - {None}
+    usual_order = orders.pop() if len(orders) == 1 else None
     return [
         read(texts, survey, usual_order)
         if column.kind is Kind.DATE and column.doubt and usual_order
         else column
         for column, texts, survey in zip(columns, cells, surveys, strict=True)
     ]
-
-
-def _only(spellings: set[str | None]) -> str | None:
-    shown = spellings - {None}
-    return shown.pop() if len(shown) == 1 else None
 
 
 def _survey(cells: Cells, options: ReadOptions) -> _Survey:
@@ -126,10 +124,10 @@ def _survey(cells: Cells, options: ReadOptions) -> _Survey:
     if kind is not Kind.NUMBER:
         return _Survey(Kind.TEXT if options.dates == "none" else kind, cells)
     numbers = take(part, np.flatnonzero(letters == NUMBER))
-    if options.dates != "none" and matches(numbers, MONTH_OR_DECIMAL).all():
+    if options.dates != "none" and matches(numbers, DATE_OR_NUMBER).all():
         # Nobody pads a decimal number with a zero.
         is_date = options.dates or matches(numbers, "^0").any()
-        return _Survey(Kind.DATE if is_date else kind, cells, month=numbers[0].as_py())
+        return _Survey(Kind.DATE if is_date else kind, cells, date=numbers[0].as_py())
     return _Survey(kind, cells, evidence=decimal_evidence(cells))
 
 
@@ -143,13 +141,13 @@ def _number_column(survey: _Survey, lines: Indices, mark: str | None, doubt: Dou
     values = parse_numbers(survey.cells, mark or "point")
     sign, odd = odd_signs(survey.cells)
     values[odd] = np.nan
-    if survey.month:
-        order = "year-first" if survey.month[:4].isdigit() else "month-first"
+    if survey.date:
+        order = "year-first" if survey.date[:4].isdigit() else "month-first"
         readings = (
             Reading(Message("A number"), {"dates": "none"}),
-            Reading(Message("A month"), {"dates": order}),
+            Reading(Message("A date"), {"dates": order}),
         )
-        doubt = Doubt(Message("Is “{cell}” a number or a month?", cell=survey.month), readings)
+        doubt = Doubt(Message("Is “{cell}” a number or a date?", cell=survey.date), readings)
     elif doubt:
         doubt = replace(doubt, line=int(lines[survey.evidence.row]))
     return Column("", Kind.NUMBER, values, lines, spelling=mark, unit=survey.unit, sign=sign, doubt=doubt)

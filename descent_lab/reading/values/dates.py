@@ -21,7 +21,9 @@ _MONTH = (
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 )
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|\.)?", r"(?:\d{4}|\d\d)"
+_UNPARTED = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])?"
 _SPELLINGS = [
+    _UNPARTED,
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
     r"[12]\d{3}[-/.](?:0?[1-9]|1[0-2])",
     r"(?:0?[1-9]|1[0-2])[-/.][12]\d{3}",
@@ -39,11 +41,11 @@ _CLOCK = (
 )
 _ZONE = r"(?:z|utc|gmt)?(?:(?P<side>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
 ANY_DATE = rf"(?i)^{_WEEKDAY}(?P<day>{'|'.join(_SPELLINGS)})(?:(?:t|,? +){_CLOCK} ?{_ZONE})?$"
-MONTH_OR_DECIMAL = r"^(?:(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d|(?:19|20)\d\d\.(?:0?[1-9]|1[0-2]))$"
+DATE_OR_NUMBER = rf"^(?:(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d|(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])|{_UNPARTED})$"
 
 _YEAR_LAST = re.compile(rf"\d\d?([-/.]) ?\d\d?[-/.] ?{_YEAR}")
 _CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%Y %b %d")
-_CERTAIN_MONTHS = ("%Y %m", "%m %Y", "%b %Y", "%b %y")
+_CERTAIN += ("%Y %m", "%m %Y", "%b %Y", "%b %y", "%Y%m", "%Y%m%d")
 _BY_ORDER = {
     "day-first": ("%d %m %Y", "%d %m %y"),
     "month-first": ("%m %d %Y", "%m %d %y"),
@@ -172,7 +174,7 @@ def _midnights(days: list[str], order: str, century: int | None) -> Floats:
 
 def _midnight(day: str, order: str, century: int) -> float:
     words = " ".join(number or month[:3] for number, month in re.findall(r"(\d+)|([A-Za-z]{3,})", day))
-    for spelling in _BY_ORDER[order] if _YEAR_LAST.fullmatch(day) else _CERTAIN + _CERTAIN_MONTHS:
+    for spelling in _BY_ORDER[order] if _YEAR_LAST.fullmatch(day) else _CERTAIN:
         with suppress(ValueError):
             moment = datetime.strptime(words, spelling)
             if "%y" in spelling:

@@ -1,6 +1,7 @@
 """Whether a column's decimal mark is a point or a comma."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from descent_lab.messages import Message
@@ -21,6 +22,7 @@ class Evidence:
     # When it does not say: a cell like 1,250 that reads both ways, and its row.
     cell: str | None = None
     row: int = 0
+    padded: bool = False  # all such cells end in 0, as thousands often do
     money: bool = False  # which seldom has three decimals
     beside_whole: bool = False  # whatever wrote 950 without ".000" would have written 1.250 without its 0
 
@@ -43,25 +45,33 @@ def decimal_evidence(cells: Cells) -> Evidence:
             row = int((padded if padded.any() else marked).argmax())
             beside_whole = (whole & (padded.any() | matches(part, r"\d{3}"))).any()
             money = matches(part[row : row + 1], CURRENCY)[0]
-            found = Evidence(None, part[row].as_py(), row, bool(money), bool(beside_whole))
+            found = Evidence(
+                None, part[row].as_py(), row, bool((padded == marked).all()), bool(money), bool(beside_whole)
+            )
     return found
 
 
+def usual_mark(columns: Sequence[Evidence]) -> str | None:
+    shown = {column.decimal for column in columns} - {None}
+    return shown.pop() if len(shown) == 1 else None
+
+
 def decimal_mark(
-    found: Evidence, chosen: str | None, usual: str | None, separator: str | None
+    found: Evidence, columns: Sequence[Evidence], chosen: str | None, separator: str | None
 ) -> tuple[str | None, Doubt | None]:
-    """`usual` is the decimal mark that the file's other columns show."""
+    """The mark of one of a file's columns. Where neither it nor the others show it, the separator may."""
     if found.decimal or chosen or not found.cell:
         return found.decimal or chosen, None
     as_decimal = "comma" if re.search(r",\d", found.cell) else "point"
-    as_thousands = _OTHER[as_decimal]
+    as_thousands, usual = _OTHER[as_decimal], usual_mark(columns)
     if usual == as_thousands:
         return usual, None
     if as_decimal == "point":
         # Programs write three decimals. Sheets with decimal commas are saved with semicolons or tabs.
         from_a_sheet = separator not in ("comma", None) and not usual
         unsure = found.money and not (usual or "$" in found.cell)
-        unsure |= from_a_sheet and (found.beside_whole or separator == "semicolon")
+        round_amounts = separator == "tab" and all(column.padded for column in columns if column.cell)
+        unsure |= from_a_sheet and (found.beside_whole or round_amounts or separator == "semicolon")
     elif usual:
         unsure = found.money or found.beside_whole
     elif separator == "comma" or re.search("[$£¥]", found.cell):

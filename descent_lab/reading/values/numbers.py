@@ -45,15 +45,16 @@ NUMBER_WITH = {
     "comma": _pattern(r"\.", r",\d+"),
 }
 PLAIN_NUMBER = r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$"
-# A raised digit is a power, as in 10², unless it follows a fraction.
-_FOOTNOTE = r" ?(?:\[[^]]+\]|[*†‡§※¹ᵃᵇᶜᵈ①-⑨]|\([a-z]\)|⁽[¹²³⁴-⁹]⁾)"
-_FOOTNOTED = rf"([.,]\d+)[²³⁴-⁹]$|(?:{_FOOTNOTE})+$"
+_FOOTNOTE = r" ?(?:\[[^]]+\]|[*†‡§※¹ᵃᵇᶜᵈ①-⑨]|\([a-z]{1,4}\.?\)|⁽[¹²³⁴-⁹]⁾)"
+# After a whole number these would make a power or a label, as in 10² and 3a.
+_AFTER_A_FRACTION = "[²³⁴-⁹abcepr]"
+_FOOTNOTED = rf"([.,]\d+){_AFTER_A_FRACTION}$|(?:{_FOOTNOTE})+$"
 ANY_NUMBER = "|".join(
     [
         *NUMBER_WITH.values(),
         _ACCOUNTING_ZERO,
         r"^[-－]?[\d０-９.．]*[０-９][\d０-９.．]*$",
-        rf"^[{_MINUS}$€£¥\d., ]*(?:\d%?(?:{_FOOTNOTE})+|[.,]\d+[²³⁴-⁹])$",
+        rf"^[{_MINUS}$€£¥\d., ]*(?:\d ?[%€元]?(?:{_FOOTNOTE})+|[.,]\d+{_AFTER_A_FRACTION})$",
     ]
 )
 

@@ -106,10 +106,3 @@ def _offer_other_spellings(session: Session, table: Table) -> None:
                 on_click=session.change,
                 args=({"encoding": encoding},),
             )
-
-
-def reading_controls(session: Session) -> None:
-    _reading_fields(session, None)
-
-
-show_preview = show_first_rows

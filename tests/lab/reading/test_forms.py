@@ -131,6 +131,8 @@ NAMED = {
     "arff": "@relation r\n@attribute hours numeric\n@ATTRIBUTE 'score' real\n@data\n" + rows(),
     "names one a line": "3 columns\n5 rows\nIndex\nhours\nscore\n" + rows("{n} {x} {y}"),
     "sideways": "hours,1.5,2.25,3,4.75,6\nscore,4.1,5.3,7.4,10.2,13\n",
+    "lists": "hours: 1.5, 2.25, 3, 4.75, 6\nscore = [4.1, 5.3, 7.4, 10.2, 13]\n",
+    "a name with a hash and a space": LABELLED.replace("P3", "# 3 mill"),
     "sideways, with a title": "Table 2\nhours 1.5 2.25 3 4.75 6\nscore 4.1 5.3 7.4 10.2 13\n",
     "sideways, with pupils": "pupil|A|B|C|D|E\nhours|1.5|2.25|3|4.75|6\nscore|4.1|5.3|7.4|10.2|13\n",
     "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
@@ -173,6 +175,8 @@ DROPPING = {
     "word in the first row": (with_line(CLEAN, 1, "about 5,11"), 2),
     "words in the first row": (with_line(LABELLED, 1, "Bo,absent,absent"), 2),
     "excuses in the first row": (with_line(LABELLED, 1, "Bo,absent,ill"), 2),
+    "one excuse in the first row": (with_line(LABELLED, 1, "Bo,ill,"), 2),
+    "another unit": (CLEAN + "12%,3\n", 7),
     "error in the first cell": (with_line(CLEAN, 2, "#DIV/0!,3"), 3),
     "gaps in the last row": (CLEAN + "NA,NA\n", 7),
     "only a label in the last row": (LABELLED + "Bo,,\n", 7),
@@ -342,7 +346,7 @@ def test_the_receipt_accounts_for_every_line(load):
     text = "Study log\n\nhours;score\nh;points\n1,5;4\n# late\n\n2;5\n3;7\n\nSource: survey\n"
     data = load(text)
     assert [str(line) for line in data.table.receipt] == [
-        "“first.csv” is text in the ascii encoding.",
+        "“first.csv” is text in the utf-8 encoding.",
         "Columns are separated by semicolons.",
         "The column names are on line 3.",
         "The decimal mark is a comma.",

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from descent_lab.messages import Refusal
@@ -40,7 +41,7 @@ def test_the_defaults_say_what_they_left_out(load):
         ("id,a,b\n1,5,2\n2,3,6\n7,4,7\n", ("a",), "b", False),
         ("price index,a,b\n1,5,2\n2,3,6\n7,4,7\n", ("price index", "a"), "b", True),
         ("id,a,b\n1,5,2\n1,3,6\n7,4,7\n", ("id", "a"), "b", True),
-        ("n,a,\nA,5,2\nB,3,6\nC,4,9\n", ("a",), "column 3", True),
+        ("hours,id\n5,2\n3,6\n4,9\n", ("id",), "hours", False),
         ("year,a,y\n2001,5,2\n2002,3,6\n2003,4,7\n", ("year", "a"), "y", False),
         ("PupilId,a,y\n11,5,2\n12,3,6\n13,4,7\n", ("a",), "y", False),
         (",day,y\n0,2024-01-01,2\n1,2024-01-09,6\n", ("day",), "y", False),
@@ -65,8 +66,8 @@ def test_text_and_dates_are_encoded_alike_in_the_table_and_when_typed(load):
     assert data.feature_columns == ("smoker", "smoker", "day", "id")
     assert data.columns == ("smoker", "day", "id")
     assert data.X.tolist() == [[0, 1, 4, 1], [1, 0, 0, 2], [0, 0, 10, 4], [1, 0, 1, 5]]
-    assert data.encode(["Yes", "5 Feb 2024", "2,5"]).tolist() == [0, 1, 35, 2.5]
-    assert data.encode(["None", "2023-12-31", "1e3"]).tolist() == [0, 0, -1, 1000]
+    X, _ = data.read_typed([["Yes", "5 Feb 2024", "2,5"], ["None", "2023-12-31", "1e3"]])
+    assert X.tolist() == [[0, 1, 35, 2.5], [0, 0, -1, 1000]]
 
 
 @pytest.mark.parametrize(
@@ -75,12 +76,11 @@ def test_text_and_dates_are_encoded_alike_in_the_table_and_when_typed(load):
         (["maybe", "2024-01-01", "1"], "None, no, yes"),
         (["no", "01/02/2024", "1"], "clear date"),
         (["no", "2024-01-01", "nan"], "not a number"),
-        (["no"], "one value for each"),
     ],
 )
-def test_a_typed_value_that_does_not_fit_is_refused(load, typed, cause):
-    with pytest.raises(Refusal, match=cause):
-        load(PEOPLE, features=["smoker", "day", "id"]).encode(typed)
+def test_a_typed_value_that_does_not_fit_is_explained(load, typed, cause):
+    _, problems = load(PEOPLE, features=["smoker", "day", "id"]).read_typed([typed])
+    assert cause in str(problems[0])
 
 
 @pytest.mark.parametrize(
@@ -127,6 +127,42 @@ def test_columns_given_as_arrays_are_taken_as_they_are():
     assert (data.X.tolist(), data.rows_dropped) == ([[0, 0, 1], [1, 0, 2], [0, 1, 4]], 1)
     with pytest.raises(Refusal, match="differ in length"):
         table_from_columns({"x": [1, 2], "y": [1]})
+
+
+def test_a_frame_keeps_its_gaps_and_its_dates():
+    frame = pd.DataFrame(
+        {
+            "day": pd.to_datetime(["2024-01-01", "2024-01-03", None, "2024-01-02"]).tz_localize("Asia/Tokyo"),
+            "count": pd.array([1, 2, 3, pd.NA], dtype="Int64"),
+            "town": pd.Categorical(["b", "a", "a", None]),
+            "y": [1.5, 2, 3, pd.NA],
+        }
+    )
+    data = select(table_from_columns(frame), features=["day", "count", "town"])
+    assert (data.X.tolist(), data.y.tolist()) == ([[0, 1, 1], [2, 2, 0]], [1.5, 2])
+
+
+@pytest.mark.parametrize(
+    ("cells", "typed", "values"),
+    [
+        (["1,200.50", "900"], ["1,200", "$3", "2,5"], [1200, 3, 2.5]),
+        (["1,5", "2,25"], ["1,200", "1.200", "1.5"], [1.2, 1200, 1.5]),
+        (["1.5 kg", "2 kg"], ["3 kg", "4", "5 lb"], [3, 4, np.nan]),
+        (["13/01/1958", "20/01/1958"], ["01/02/58", "1958-01-14", ""], [19, 1, np.nan]),
+    ],
+)
+def test_typed_rows_are_read_by_the_rules_of_the_file(load, cells, typed, values):
+    data = load(f"x;y\n{cells[0]};1\n{cells[1]};3\n")
+    X, problems = data.read_typed([[text] for text in typed])
+    np.testing.assert_equal(X[:, 0], values)
+    assert list(problems) == np.flatnonzero(np.isnan(values)).tolist()
+    assert data.read_typed(data.examples(2))[0].tolist() == data.X.tolist()
+
+
+def test_text_that_sorts_the_rows_into_groups_is_offered(load):
+    text = "name,smoker,x,y\n" + "".join(f"P{row},{'yn'[row % 2]},{row % 4},{row**2}\n" for row in range(9))
+    assert load(text).offered == ("smoker",)
+    assert load(text, features=["x"]).offered == ()
 
 
 def test_reading_does_not_pay_for_importing_pandas():

@@ -80,6 +80,43 @@ def test_a_workbook_opens_on_its_active_sheet_unless_another_is_named(load):
         load(saved, sheet="1")
 
 
+def test_a_merged_cell_belongs_to_each_of_its_rows(load):
+    def merge(sheet):
+        for area in ("A1:A2", "B1:C1", "A3:A4", "A5:A6"):
+            sheet.merge_cells(area)
+
+    rows = [
+        ["town", "sales"],
+        [None, "spring", "autumn"],
+        ["A", 1, 2],
+        [None, 4, 9],
+        ["B", 2, 7],
+        [None, 8, 3],
+    ]
+    data = load(workbook(dress=merge, A=rows), features=["town", "spring"])
+    assert (data.target, data.X.tolist()) == ("autumn", [[0, 1], [0, 4], [1, 2], [1, 8]])
+
+
+def test_hidden_rows_and_columns_are_reported(load):
+    def hide(sheet):
+        sheet.row_dimensions[3].hidden = sheet.column_dimensions["B"].hidden = True
+
+    data = load(workbook(dress=hide, A=TABLE))
+    assert data.y.tolist() == [2, 5]
+    assert [str(note).partition(" in the")[0] for note in data.notes] == [
+        "Line 3 is hidden",
+        "Column B is hidden",
+    ]
+
+
+def test_errors_and_unsaved_formulas_are_named_as_such(load):
+    data = load(workbook(A=[*TABLE, [4, "#DIV/0!"], [5, "=A5*2"]]))
+    reasons = ["“b” holds the error #DIV/0!.", "“b” holds a formula with no saved result."]
+    assert [str(why) for _, why in data.dropped()] == reasons
+    with pytest.raises(Refusal, match="“c” holds formulas with no saved result"):
+        load(workbook(A=[["a", "b", "c"], [1, 2, "=A2+B2"], [3, 5, "=A3+B3"]]))
+
+
 @pytest.mark.parametrize(
     "data", [workbook(A=TABLE)[:900], b"PK\x03\x04", b"\xd0\xcf\x11\xe0" + bytes(600)], ids=len
 )
