@@ -29,10 +29,11 @@ class Batches:
     @classmethod
     def of(cls, run: gd.Run, shown: Trajectory, focus: int | None) -> "Batches":
         """Later frames pass too quickly to read, so of those only the one in focus gets gradients."""
-        steps = shown.steps
-        before, own, full = np.full((3, *shown.thetas.shape), np.nan)
+        steps, thetas = shown.steps, shown.thetas
+        assert thetas is not None
+        before, own, full = np.full((3, *thetas.shape), np.nan)
         early = np.flatnonzero(steps == np.arange(len(steps)))[1:MOST_ARROWS]
-        before[early] = shown.thetas[early - 1]
+        before[early] = thetas[early - 1]
         full[early] = run.problem.gradient(before[early])
         own[early] = run.batch_gradients(early, before[early])
         if focus:

@@ -1,90 +1,144 @@
-"""The cost over two parameters, with the others held at the exact solution: its frame and its contours."""
+"""The cost over one or two parameters, with the others held at the exact solution."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 import gd_core as gd
+from descent_lab.figures.packing import Json, Near, near_each
 from descent_lab.figures.style import Array
-
-MOST_LEVELS = 16
-# Past this, equal scales would press the path into a sliver.
-MOST_UNEQUAL = 6
-# Contours run this many half-frames out, since equal scales can show more than the frame.
-_OVERHANG = 6
+from descent_lab.figures.tracks import Track, symbols
+from descent_lab.messages import _
+from descent_lab.wording.numbers import brief
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Landscape:
+    """Its points are values of the parameters in `pair`.
+
+    A point's *radius* is the square root of its cost above the lowest, so it grows in step with the
+    distance from the minimum, and each contour has one radius.
+    """
+
     problem: gd.LeastSquares
     pair: tuple[int, ...]
-    """The parameters on show: two, or the only one."""
-    low: Array
-    high: Array
 
-    @classmethod
-    def around(cls, problem: gd.LeastSquares, pair: tuple[int, ...], thetas: Array) -> "Landscape":
-        """A bowl about the minimum that takes in these points."""
-        minimum, points = problem.exact_theta[list(pair)], thetas[:, pair]
-        reach = np.abs(points - minimum).max(axis=0)
-        steepness = np.sqrt(np.diag(problem.hessian)[list(pair)])
-        # Along each axis, go far enough for the cost to rise as much as it does along the other.
-        rise = max((reach * steepness).max(), 1e-3 * np.sqrt(problem.best_cost)) or 1.0
-        half = 1.15 * np.divide(rise, steepness, out=np.maximum(reach, 1.0), where=steepness > 0)
-        return cls(problem, pair, minimum - half, minimum + half)
-
-    def close_up(self, thetas: Array) -> "Landscape":
-        """A tighter frame for a flat view, which need not show the far side of the bowl."""
-        points = np.vstack([thetas[:, self.pair], self.minimum])
-        centre = (points.min(axis=0) + points.max(axis=0)) / 2
-        half = np.maximum(0.62 * np.ptp(points, axis=0), 0.42 * self.half)
-        return replace(self, low=centre - half, high=centre + half)
-
-    @property
+    @cached_property
     def minimum(self) -> Array:
         return self.problem.exact_theta[list(self.pair)]
 
-    @property
-    def half(self) -> Array:
-        return (self.high - self.low) / 2
-
-    @property
-    def equal_scales(self) -> bool:
-        return bool(self.half.max() <= MOST_UNEQUAL * self.half.min())
-
-    def holds(self, thetas: Array, margin: float = 0) -> np.ndarray:
-        """Which points are in the frame, or within `margin` half-frames of it."""
-        points, extra = thetas[:, self.pair], margin * self.half
-        return np.asarray(((self.low - extra <= points) & (points <= self.high + extra)).all(axis=1))
-
-    def heights(self, points: Array) -> Array:
-        """The cost at these values of the parameters on show."""
-        thetas = np.tile(self.problem.exact_theta, (len(points), 1))
-        # Far outside the frame only the direction shows, and the square would overflow.
-        thetas[:, self.pair] = self.minimum + np.clip(
-            points - self.minimum, -1e6 * self.half, 1e6 * self.half
-        )
-        return np.asarray(self.problem.cost(thetas))
+    @cached_property
+    def root(self) -> Array:
+        """The square matrix for which a point's radius is the length of root @ (point − minimum)."""
+        columns = self.problem.factor[:, list(self.pair)] * np.sqrt(self.problem.weight / 2)
+        return np.asarray(np.linalg.qr(np.pad(columns, ((0, 1), (0, 0))), mode="r"))
 
     @cached_property
-    def contours(self) -> list[tuple[float, Array]]:
-        """Each level's cost and its closed line, outermost first.
+    def steepness(self) -> Array:
+        """The radius that a move of 1 in each parameter alone gives."""
+        return np.asarray(np.linalg.norm(self.root, axis=0))
 
-        The cost is quadratic, so the lines are exact ellipses. Traced on a grid, a narrow valley breaks
-        into beads.
+    def radii(self, points: Array) -> Array:
+        return np.asarray(np.linalg.norm((points - self.minimum) @ self.root.T, axis=-1))
+
+    def cost_at(self, radius: float) -> float:
+        return float(self.problem.best_cost + radius**2)
+
+    def heights(self, points: Array) -> Array:
+        return self.problem.best_cost + self.radii(points) ** 2
+
+    def widest(self, radii: Array) -> float:
+        """The largest of these radii, but never so small that a frame about it would show only rounding."""
+        return float(max(radii.max(), 1e-3 * np.sqrt(self.problem.best_cost))) or 1.0
+
+    def spans(self, radius: float, points: Array) -> Array:
+        """How far each parameter alone moves to reach this radius. A flat one spans these points."""
+        reach = np.abs(points - self.minimum).max(axis=0)
+        return np.divide(radius, self.steepness, out=np.maximum(reach, 1.0), where=self.steepness > 0)
+
+    def points_of(self, track: Track) -> Array:
+        """A track's path, whichever scaling it descended in."""
+        problem, thetas = self.problem, track.thetas
+        if track.problem.scale != problem.scale:
+            scaling, coefficients = problem.scaling, track.coefficients
+            intercepts = coefficients[:, 0] + coefficients[:, 1:] @ scaling.centre
+            thetas = np.column_stack([intercepts, coefficients[:, 1:] * scaling.spread])[:, -problem.size :]
+        return np.nan_to_num(thetas[:, self.pair])
+
+    def rounded(self, point: Array) -> list[float]:
+        """The point with no more digits than it takes to stay in its place."""
+        spans = self.spans(self.widest(self.radii(point[None])), point[None])
+        return [round(float(v), 3 - int(np.floor(np.log10(s)))) for v, s in zip(point, spans, strict=True)]
+
+    def packed(self, points: Array) -> list[Near]:
+        return near_each(points, self.minimum)
+
+    def weight_slopes(self, spans: Array) -> Array:
+        """How the fit's basis weights change with each parameter on show, over a move of `spans`."""
+        problem = self.problem
+        moved = problem.exact_theta + np.eye(problem.size)[list(self.pair)] * spans[:, None]
+        return (problem.basis_weights(moved) - problem.basis_weights(problem.exact_theta)) / spans[:, None]
+
+    def note(self) -> str:
+        problem = self.problem
+        notes = [_("θ is for the scaled features.")] * (problem.scale != "none")
+        others = [index for index in range(problem.size) if index not in self.pair]
+        if others:
+            held = [f"{symbols(problem)[i]} = {brief(problem.exact_theta[i])}" for i in others[:3]]
+            listed = ", ".join(held + ["…"] * (len(others) > 3))
+            notes.append(_("The path is a projection. Held at the exact solution: {values}.", values=listed))
+        return " ".join(notes)
+
+    def as_json(self, spans: Array) -> Json:
+        """All that the player needs to turn any point into its fit and its cost."""
+        problem = self.problem
+        return {
+            "symbols": [symbols(problem)[index] for index in self.pair],
+            "minimum": self.minimum,
+            "best": problem.best_cost,
+            "root": self.root,
+            "weights": problem.basis_weights(problem.exact_theta),
+            "slopes": self.weight_slopes(spans),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Valley:
+    """A landscape of two parameters, measured along its valley and across it."""
+
+    landscape: Landscape
+    moves: Array
+    """Two rows: the change of the parameters for one unit along, and for one unit across."""
+
+    @classmethod
+    def of(cls, landscape: Landscape, spans: Array) -> "Valley":
+        """In units of `spans` both parameters are equally steep, so the valley runs on a diagonal."""
+        first, second = landscape.root.T
+        if landscape.steepness.all():
+            lean = 1.0 if first @ second > -1e-9 * landscape.steepness.prod() else -1.0
+            directions = np.array([[1, -lean], [lean, 1]]) / np.sqrt(2)
+        else:
+            directions = np.array([[0, -1], [1, 0]]) if first.any() else np.eye(2)
+        return cls(landscape, directions * spans)
+
+    @cached_property
+    def slopes(self) -> Array:
+        """The radius that one unit along gives, and one unit across."""
+        return np.asarray(np.linalg.norm(self.moves @ self.landscape.root.T, axis=1))
+
+    def places(self, points: Array) -> Array:
+        """How far along and across these points are."""
+        return np.asarray((points - self.landscape.minimum) @ np.linalg.inv(self.moves))
+
+    def contour(self, radius: float, longest: float, count: int = 73) -> Array:
+        """A closed line, cut off at `longest` along the valley.
+
+        The cost is quadratic, so it is an exact ellipse. Traced on a grid, a narrow valley breaks into beads.
         """
-        curvature = self.problem.hessian[np.ix_(self.pair, self.pair)] * np.outer(self.half, self.half)
-        bends, directions = np.linalg.eigh(curvature)
-        if bends[1] <= 0:
-            return []
-        # In half-frames, a contour is 1 wide where it is `length` long.
-        length = np.sqrt(bends[1] / max(bends[0], 1e-20 * bends[1]))
-        angles = np.linspace(0, 2 * np.pi, 97)
-        levels = []
-        for width in np.geomspace(2.6, max(0.09 / length, 0.004), MOST_LEVELS - 4 * (length < 4)):
-            along = min(width * length, _OVERHANG) * np.cos(angles)
-            across = np.copysign(np.sqrt(np.maximum(width**2 - (along / length) ** 2, 0)), np.sin(angles))
-            ring = self.minimum + np.column_stack([along, across]) @ directions.T * self.half
-            levels.append((self.problem.best_cost + bends[1] * width**2 / 2, ring))
-        return levels
+        gentle, steep = self.slopes
+        angles = np.linspace(0, 2 * np.pi, count)
+        along = (longest if gentle * longest < radius else radius / gentle) * np.cos(angles)
+        across = np.sqrt(np.maximum(radius**2 - (gentle * along) ** 2, 0)) / steep
+        places = np.column_stack([along, np.copysign(across, np.sin(angles))])
+        return np.asarray(self.landscape.minimum + places @ self.moves)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from descent_lab.figures.packing import Json
+from descent_lab.figures.packing import Json, Near
 
 Array = NDArray[np.float64]
 
@@ -73,7 +73,7 @@ def layout(**parts: object) -> Json:
     }
 
 
-def line(x: ArrayLike, y: ArrayLike, style: Json, **more: object) -> Json:
+def line(x: ArrayLike | Near, y: ArrayLike | Near, style: Json, **more: object) -> Json:
     hover_info = {} if "hovertemplate" in more else {"hoverinfo": "skip"}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **hover_info, **more}
 
@@ -89,6 +89,19 @@ def dots(x: ArrayLike, y: ArrayLike, marker: Json, hovertemplate: str) -> Json:
     }
 
 
+def level(y: float, color: str = MUTED) -> Json:
+    """A dashed line right across a figure."""
+    return {
+        "type": "line",
+        "xref": "paper",
+        "x0": 0,
+        "x1": 1,
+        "y0": y,
+        "y1": y,
+        "line": DASHED | {"color": color},
+    }
+
+
 def key(name: str, color: str, shape: str = "line") -> Json:
     return {"name": name, "color": color, "shape": shape}
 
@@ -96,5 +109,5 @@ def key(name: str, color: str, shape: str = "line") -> Json:
 def view(name: str, title: str, traces: list[Json], figure_layout: Json, **more: object) -> Json:
     """A ViewSpec, as player/types.d.ts describes it."""
     figure = {"data": traces, "layout": figure_layout}
-    blank = {"note": "", "hint": "", "marks": [], "keys": [], "options": [], "picks": False}
+    blank = {"note": "", "hint": "", "marks": [], "keys": [], "options": [], "variants": {}, "picks": False}
     return {"name": name, "title": title, "figure": figure, **blank, **more}

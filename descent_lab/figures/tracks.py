@@ -1,4 +1,4 @@
-"""What is drawn, under which names, and when."""
+"""What is drawn, and under which names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,18 +8,11 @@ import numpy as np
 
 import gd_core as gd
 from descent_lab.figures.batches import Batches
-from descent_lab.figures.packing import Json
+from descent_lab.figures.packing import Json, Near, near_each
 from descent_lab.figures.style import LARGEST, SERIES, Array
 from descent_lab.messages import Message, _
 from descent_lab.wording.numbers import readable, vector
 from gd_core.trajectory import Trajectory
-
-PLAY_SECONDS = 12.0
-MOST_SECONDS_A_STEP = 0.8
-# About this many steps play at the opening pace.
-SLOW_STEPS = 5
-# What is left of a diverging run once it is out of the frame.
-OUT_OF_FRAME_SECONDS = 0.8
 
 
 @dataclass(frozen=True)
@@ -51,6 +44,12 @@ def symbols(problem: gd.LeastSquares) -> list[str]:
     return [f"θ{index + (not problem.intercept)}" for index in range(problem.size)]
 
 
+def packed_weights(problem: gd.LeastSquares, thetas: Array) -> list[Near]:
+    """What the player multiplies `problem.basis` by, to get each θ's predictions."""
+    weights = np.nan_to_num(problem.basis_weights(thetas))
+    return near_each(weights, problem.basis_weights(problem.exact_theta))
+
+
 @dataclass(frozen=True, eq=False)
 class Track:
     """A trajectory in its problem's space, with a frame for each of its steps."""
@@ -60,14 +59,22 @@ class Track:
     name: str = ""
     times: Array | None = None
     """Each frame's place on the scene's clock. Left out, its step."""
+    rate: float | None = None
     diverges: bool = False
+    converged_step: int | None = None
+    early_stop_step: int | None = None
     batches: Batches | None = None
     digits: Sequence[int] = (0, 0)
     """The least that the readout gives each coefficient."""
     index: int = 0
 
     @property
+    def has_thetas(self) -> bool:
+        return self.trajectory.thetas is not None
+
+    @property
     def thetas(self) -> Array:
+        assert self.trajectory.thetas is not None
         return self.trajectory.thetas
 
     @cached_property
@@ -79,48 +86,57 @@ class Track:
         return self.trajectory.costs.clip(max=LARGEST)
 
     @cached_property
+    def held_out_costs(self) -> Array | None:
+        if self.problem.held_out is None or not self.has_thetas:
+            return None
+        return np.fmin(self.problem.held_out.cost(self.thetas), LARGEST, dtype=float)
+
+    @cached_property
     def coefficients(self) -> Array:
         """The intercept and coefficients of each frame, in the user's units."""
         return self.problem.unscale(self.thetas).clip(-LARGEST, LARGEST)
 
     @property
     def color(self) -> str:
-        return SERIES[self.index]
+        return SERIES[self.index % len(SERIES)]
+
+    def frame_of(self, step: int) -> int:
+        return min(int(np.searchsorted(self.trajectory.steps, step)), len(self.clock) - 1)
 
     def mark(self, kind: str, **parts: object) -> Json:
-        return {"kind": kind, "track": self.index, "color": self.color, **parts}
+        """A Mark, as player/types.d.ts describes it."""
+        return {"kind": kind, "track": self.index, **parts}
 
     def readouts(self) -> list[str]:
-        """A line for each frame: its cost and, if they are few, its coefficients."""
-        cost = _("cost")
-        costs = [f"{cost} {readable(value)}" for value in self.costs.tolist()]
+        """A line for each frame: its coefficients, if they are few, and its costs."""
+        parts = [self._fits(), _named(_("cost"), self.costs), _named(_("held out"), self.held_out_costs)]
+        return [", ".join(frame) for frame in zip(*filter(None, parts), strict=True)]
+
+    def _fits(self) -> list[str]:
         size, scaled = self.problem.size, self.problem.scale != "none"
-        if size > 2 or (scaled and size - self.problem.intercept > 1):
-            return costs
+        if not self.has_thetas or size > 2 or (scaled and size - self.problem.intercept > 1):
+            return []
         shown = [[*map(readable, values, self.digits)] for values in self.coefficients[:, -size:].tolist()]
-        if scaled:
-            # Not θ, which is for the scaled feature.
-            names = [""] * self.problem.intercept + ["x"]
-            fits = [
-                "ŷ = " + " + ".join(map(str.__add__, texts, names)).replace("+ -", "− ") for texts in shown
-            ]
-        else:
-            fits = ["θ = " + vector(texts) for texts in shown]
-        return [f"{fit}, {cost}" for fit, cost in zip(fits, costs, strict=True)]
+        if not scaled:
+            return ["θ = " + vector(texts) for texts in shown]
+        # Not θ, which is for the scaled feature.
+        lines = ["ŷ = " + " + ".join(texts) + "x" for texts in shown]
+        return [line.replace("+ -", "− ") for line in lines]
 
-    def as_json(self) -> Json:
-        frames = {"steps": self.trajectory.steps, "clock": self.clock, "readouts": self.readouts()}
-        return {"name": self.name, "color": self.color, **frames}
+    def as_json(self, path: list[Near] | None) -> Json:
+        return {
+            "name": self.name,
+            "color": self.color,
+            "rate": self.rate,
+            "diverges": self.diverges,
+            "steps": self.trajectory.steps,
+            "clock": self.clock,
+            "costs": Near(self.costs),
+            "path": path,
+            "weights": packed_weights(self.problem, self.thetas) if self.has_thetas else None,
+            "readouts": self.readouts(),
+        }
 
 
-def timeline(tracks: list[Track], clock: str, out_of_frame: float | None) -> Json:
-    """Early steps play slowly and the tail speeds up: time goes with the logarithm of the clock."""
-    ticks = np.unique(np.concatenate([track.clock for track in tracks]))
-    seconds = np.zeros(1)
-    if len(ticks) > 1:
-        pace = np.log1p(ticks / (SLOW_STEPS * ticks[1]))
-        watched = max(ticks[1], ticks[-1] if out_of_frame is None else out_of_frame)
-        turn = np.interp(watched, ticks, pace)
-        length = min(PLAY_SECONDS, MOST_SECONDS_A_STEP * watched / ticks[1])
-        seconds = np.interp(pace, [0, turn, pace[-1] + 1e-9], [0, length, length + OUT_OF_FRAME_SECONDS])
-    return {"clock": ticks, "seconds": seconds, "label": str(CLOCKS[clock].moment)}
+def _named(name: str, values: Array | None) -> list[str]:
+    return [] if values is None else [f"{name} {readable(value)}" for value in values.tolist()]

@@ -7,6 +7,8 @@ const ICONS = {
   last: "M16 5h2v14h-2zM5 5v14l10-7z",
   picture: "M9 4 7.5 6H3v14h18V6h-4.5L15 4zm3 4.5a4.5 4.5 0 1 1 0 9 4.5 4.5 0 0 1 0-9z",
   video: "M3 6h13v4.5L21 7v10l-5-3.5V18H3z",
+  enlarge: "M13 4h7v7h-2V7.4l-4.3 4.3-1.4-1.4L16.6 6H13zM11 20H4v-7h2v3.6l4.3-4.3 1.4 1.4L7.4 18H11z",
+  shrink: "M20 11h-7V4h2v3.6l4.3-4.3 1.4 1.4L16.4 9H20zM4 13h7v7H9v-3.6l-4.3 4.3-1.4-1.4L7.6 15H4z",
   fullscreen: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
 };
 
@@ -34,13 +36,18 @@ export function button(className, action, text = "") {
 
 /** @param {HTMLButtonElement} node @param {keyof typeof ICONS} icon @param {string} label */
 export function showIcon(node, icon, label) {
-  if (node.ariaLabel === label) return;
+  if (node.title === label) return;
   node.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
   node.title = label;
-  node.ariaLabel = label;
+  node.setAttribute("aria-label", label);
 }
 
-/** A legend entry: a coloured swatch and its name. @param {ViewSpec["keys"][number]} key */
+/** Writing the same text again would still lay it out again. @param {Element} node @param {string} text */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** A legend entry: a coloured swatch and its name. @param {Key} key */
 export function legendKey({ name, color, shape }) {
   const swatch = element("i", `gd-swatch gd-${shape}`);
   swatch.style.color = color;

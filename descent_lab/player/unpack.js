@@ -1,9 +1,12 @@
+const ARRAYS = { f8: Float64Array, f4: Float32Array, u2: Uint16Array };
+
 /** @param {PackedArray} packed */
-function decode({ dtype, bdata, shape }) {
+function decode({ dtype, bdata, shape, origin = 0, unit = 1 }) {
   const text = atob(bdata);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  const flat = dtype === "f8" ? new Float64Array(bytes.buffer) : new Uint16Array(bytes.buffer);
+  const sent = new ARRAYS[dtype](bytes.buffer);
+  const flat = dtype === "f4" ? Float64Array.from(sent).map((share) => origin + unit * share) : sent;
   if (shape.length === 1) return flat;
   return Array.from({ length: shape[0] }, (_, row) => flat.subarray(row * shape[1], (row + 1) * shape[1]));
 }
@@ -27,7 +30,9 @@ export function rebuild(value, replace, key = "") {
 /** The inverse of descent_lab/figures/packing.py. @param {PackedScene} packed @returns {Scene} */
 export function unpack({ arrays, ...scene }) {
   const decoded = new Map(Object.entries(arrays).map(([name, array]) => [name, decode(array)]));
-  // Arrays are named by their content, so the packed figure is a short, complete signature.
-  const views = scene.views.map((view) => ({ ...view, signature: JSON.stringify(view.figure) }));
-  return rebuild({ ...scene, views }, (value) => decoded.get(value?.array));
+  // Arrays are named by their content, so a packed figure is a short, complete signature.
+  const signed = rebuild(scene, (value, key) =>
+    key === "figure" ? { ...value, signature: JSON.stringify(value) } : undefined,
+  );
+  return rebuild(signed, (value) => decoded.get(value?.array));
 }

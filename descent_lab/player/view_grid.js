@@ -1,63 +1,137 @@
 import { afterPaint, element } from "./dom.js";
-import { Theme } from "./theme.js";
-import { View } from "./view.js";
+import { probeAt } from "./landscape.js";
+import { Theme } from "./views/theme.js";
+import { View } from "./views/view.js";
 
-/** The grid of views. Alone, it shows still figures; a Player adds time to it. */
+/** The grid of views. Alone, it shows still figures, with every track at its start. A Player adds time to it. */
 export class ViewGrid {
   /** @param {HTMLElement} root @param {Untyped} plotly @param {Reporter} report */
   constructor(root, plotly, report) {
     this.root = root;
     this.plotly = plotly;
     this.report = report;
+    /** @type {Scene | null} */
+    this.scene = null;
     /** @type {Map<string, View>} */
     this.views = new Map();
+    /** One for each track: null until it has begun. @type {(Pose | null)[]} */
+    this.poses = [];
+    /** The point of the landscape that the user is trying. @type {Pose | null} */
+    this.probe = null;
+    /** The name of the view that is shown alone. */
+    this.enlarged = "";
     this.grid = element("div", "gd-grid");
     this.queue = Promise.resolve();
     this.waiting = false;
+    this.flatViewsDrawn = false;
     this.resizes = new ResizeObserver(() => this.render());
     root.classList.add("gd");
+    root.tabIndex = -1;
     root.append(this.grid);
+    root.addEventListener("keydown", (event) => this.useKey(event));
+    this.theme = new Theme(root);
+  }
+
+  get editing() {
+    return [...this.views.values()].some((view) => view.editor.frozen);
   }
 
   /** @param {Scene} scene */
-  show({ views, words }) {
-    const theme = new Theme(this.root);
+  show(scene) {
+    const { views, tracks } = scene;
+    if (scene.id !== this.scene?.id) this.setProbe(null);
+    this.scene = scene;
+    this.poses = tracks.map((track) => ({ track, frame: 0, blend: 0 }));
     for (const [name, view] of this.views) {
       if (!views.some((spec) => spec.name === name)) this.remove(view);
     }
     for (const spec of views) {
-      const view = this.views.get(spec.name) ?? new View(this.plotly, spec, theme, this.report);
+      const view = this.views.get(spec.name) ?? new View(this, spec);
       this.views.set(spec.name, view);
-      view.describe(spec, words);
+      view.describe(spec);
       this.resizes.observe(view.area);
     }
     const nodes = views.map((spec) => this.views.get(spec.name)?.root ?? "");
     if (nodes.some((node, index) => node !== this.grid.children[index])) this.grid.replaceChildren(...nodes);
-    this.grid.dataset.views = String(views.length);
+    this.arrange();
     return this.render();
+  }
+
+  arrange() {
+    if (!this.views.has(this.enlarged)) this.enlarged = "";
+    this.grid.dataset.views = String(this.enlarged ? 1 : this.views.size);
+    this.grid.classList.toggle("gd-enlarged", Boolean(this.enlarged));
+    for (const [name, view] of this.views) {
+      view.root.hidden = Boolean(this.enlarged) && name !== this.enlarged;
+      view.showSize(name === this.enlarged, this.views.size === 1);
+    }
+  }
+
+  /** Show a view alone, or if it is, show them all again. @param {View} view */
+  enlarge({ spec }) {
+    this.enlarged = this.enlarged ? "" : spec.name;
+    this.arrange();
+    this.render();
   }
 
   /** Renders never overlap, and those asked for meanwhile become one. */
   render() {
     if (this.waiting) return this.queue;
     this.waiting = true;
-    this.root.ariaBusy = "true";
+    this.flatViewsDrawn = false;
+    this.root.setAttribute("aria-busy", "true");
     const next = async () => {
       this.waiting = false;
-      const theme = new Theme(this.root);
-      for (const view of this.views.values()) if (!view.solid) await view.render(theme);
-      // The surface is the slow one: let the others show first.
-      await afterPaint();
-      for (const view of this.views.values()) if (view.solid) await view.render(theme);
-      this.root.ariaBusy = String(this.waiting);
+      this.theme = new Theme(this.root);
+      for (const view of this.views.values()) if (!view.spec.solid) await view.render();
+      this.flatViewsDrawn = !this.waiting;
+      // A 3D view is slow to build: let the others show first.
+      const solids = [...this.views.values()].filter((view) => view.spec.solid);
+      if (solids.some((view) => !view.figure)) await afterPaint();
+      for (const view of solids) await view.render();
+      this.root.setAttribute("aria-busy", String(this.waiting));
     };
     this.queue = this.queue.then(next).catch(reportError);
     return this.queue;
   }
 
-  /** @param {Position[]} positions */
-  draw(positions) {
-    for (const view of this.views.values()) view.draw(positions);
+  /** @param {(Pose | null)[]} poses */
+  draw(poses) {
+    this.poses = poses;
+    for (const view of this.views.values()) view.draw();
+  }
+
+  /** Show a point of the landscape in every view. @param {number[] | null} point */
+  showProbe(point) {
+    if (!point && !this.probe) return;
+    this.setProbe(point);
+    this.draw(this.poses);
+  }
+
+  /** @param {number[] | null} given */
+  setProbe(given) {
+    const { scene, root } = this;
+    const point = given?.slice(0, scene?.landscape?.symbols.length);
+    this.probe = point && scene?.landscape ? probeAt(scene.landscape, point, scene.words) : null;
+    if (this.probe) root.dataset.probe = String(point);
+    else delete root.dataset.probe;
+  }
+
+  /** The probe's point, or else the first track's. */
+  pointOnShow() {
+    const pose = this.probe ?? this.poses[0];
+    return pose?.track.path?.map((values) => values[pose.frame]);
+  }
+
+  /** @param {KeyboardEvent} event */
+  useKey(event) {
+    if (event.key === "z" && (event.ctrlKey || event.metaKey)) {
+      for (const view of this.views.values()) if (view.editor.frozen) view.editor.undo();
+    }
+    const enlarged = this.views.get(this.enlarged);
+    if (event.key !== "Escape") return;
+    if (this.probe) this.showProbe(null);
+    else if (enlarged) this.enlarge(enlarged);
   }
 
   /** @param {View} view */

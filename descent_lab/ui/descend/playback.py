@@ -9,7 +9,8 @@ import streamlit as st
 
 from descent_lab.experiment import Experiment
 from descent_lab.figures.drawing import default_pair
-from descent_lab.figures.scene import labels_of, run_scene, scene_id
+from descent_lab.figures.landscape import Landscape
+from descent_lab.figures.scene import labels_of, run_scene, scene_id, shows_every_step
 from descent_lab.messages import _, language
 from descent_lab.reading import table_from_columns
 from descent_lab.teaching.samples import SAMPLES
@@ -70,8 +71,7 @@ def choose_pair(experiment: Experiment) -> None:
 def show_player(session: Session, experiment: Experiment) -> None:
     pair, focus = _pair(experiment)[0], focus_on(experiment)
     window = SAMPLES[session.source].window if session.source in SAMPLES else None
-    # Only a typed step can be missing from the frames, and only SGD draws more for the step in focus.
-    detail = focus.step if focus.seek or experiment.stochastic else None
+    detail = None if shows_every_step(experiment.run) else focus.step
     scene = session.pipeline.keep(
         "scene",
         (experiment, pair, window, detail, language.get()),
@@ -84,14 +84,16 @@ def show_player(session: Session, experiment: Experiment) -> None:
 
     def start_at(point: list[float]) -> None:
         start = np.array(experiment.run.plan.start)
-        start[list(pair)] = [float(f"{value:.4g}") for value in point[: len(pair)]]
+        start[list(pair)] = Landscape(experiment.problem, pair).rounded(np.array(point[: len(pair)]))
         session.change({"start": tuple(start.tolist())})
 
     def take_points(points: list[list[float]]) -> None:
         dataset = experiment.dataset
         x, y = np.array(points, dtype=float).T
         names = dataset.features[0], dataset.target
-        session.use("edited", table_from_columns(dict(zip(names, (x, y), strict=True))))
-        session.change({"target": names[1], "features": names[:1], "degree": experiment.settings.degree})
+        session.edit(table_from_columns(dict(zip(names, (x, y), strict=True))))
 
-    play(scene | {"seek": focus.seek}, "player", step=rest, pick=start_at, points=take_points)
+    def take_rate(rate: float) -> None:
+        session.change({"learning_rate": rate})
+
+    play(scene | {"seek": focus.seek}, "player", step=rest, pick=start_at, points=take_points, rate=take_rate)

@@ -1,11 +1,11 @@
 // A picture or a clip of the player as it stands on the screen.
-import { element } from "./dom.js";
-import { Theme } from "./theme.js";
+import { element } from "../dom.js";
 
-/** @import { ViewGrid } from "./view_grid.js" */
+/** @import { ViewGrid } from "../view_grid.js" */
 
 const PADDING = 12;
 const CLIP_TYPES = ["video/mp4;codecs=avc1", "video/webm;codecs=vp8", "video/webm"];
+const SIGNS = { diamond: "◆", "hollow-diamond": "◇", dot: "●", ring: "○", star: "★" };
 const WORDS = ".gd-view strong, .gd-key, .gd-note";
 
 /** @param {Blob} blob @param {string} name */
@@ -40,7 +40,7 @@ function copyText(context, node) {
  * @param {ViewGrid} viewGrid @param {() => string[]} captions lines to put below the views @param {number} scale
  */
 async function copyOf(viewGrid, captions, scale) {
-  const theme = new Theme(viewGrid.root);
+  const { theme } = viewGrid;
   const views = [...viewGrid.views.values()].filter((view) => view.ready);
   const stills = await Promise.all(
     views.map(async (view) => {
@@ -75,19 +75,18 @@ async function copyOf(viewGrid, captions, scale) {
   for (const swatch of viewGrid.grid.querySelectorAll(".gd-swatch")) {
     const { x, y, width, height } = swatch.getBoundingClientRect();
     backdrop.fillStyle = getComputedStyle(swatch).color;
-    if (swatch.matches(".gd-diamond, .gd-dot, .gd-ring")) {
-      backdrop.fillText(
-        swatch.matches(".gd-diamond") ? "◆" : swatch.matches(".gd-dot") ? "●" : "○",
-        x,
-        y + height / 2,
-      );
-    } else backdrop.fillRect(x, y, width, height);
+    const sign = Object.entries(SIGNS).find(([shape]) => swatch.matches(`.gd-${shape}`));
+    if (sign) backdrop.fillText(sign[1], x, y + height / 2);
+    else backdrop.fillRect(x, y, width, height);
   }
 
   const paint = () => {
     const [left, top] = [frame.left - PADDING, frame.top - PADDING];
     context.drawImage(backdrop.canvas, left, top, sides[0] / scale, sides[1] / scale);
-    for (const { view, box } of stills) context.drawImage(view.canvas, box.x, box.y, box.width, box.height);
+    for (const { view, box } of stills) {
+      for (const layer of [view.scenery, view.canvas])
+        context.drawImage(layer, box.x, box.y, box.width, box.height);
+    }
     context.font = `${theme.size}px ${theme.font}`;
     captions().forEach((line, index) => {
       const track = viewGrid.root.querySelectorAll(".gd-legend .gd-swatch")[index - 2];

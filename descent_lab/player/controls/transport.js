@@ -1,4 +1,4 @@
-import { button, element, showIcon } from "./dom.js";
+import { button, element, setText, showIcon } from "../dom.js";
 import { lastAtMost } from "./playhead.js";
 
 /** @import { Playhead } from "./playhead.js" */
@@ -10,16 +10,17 @@ const OWN_KEYS =
 
 /** The buttons, scrubber and keys that drive a playhead. */
 export class Transport {
-  /** @param {Playhead} playhead @param {Record<"picture" | "video" | "fullscreen", () => void>} extras */
-  constructor(playhead, extras) {
+  /**
+   * @param {Playhead} playhead @param {HTMLElement} dial
+   * @param {Record<"back" | "forward" | "picture" | "video" | "fullscreen", () => void>} extras
+   */
+  constructor(playhead, dial, extras) {
     this.playhead = playhead;
     /** @type {Words} */
     this.words = {};
     this.actions = {
       first: () => playhead.goTo(0),
-      back: () => playhead.goTo(playhead.tick - 1),
       play: () => playhead.toggle(),
-      forward: () => playhead.goTo(playhead.tick + 1),
       last: () => playhead.goTo(playhead.lastTick),
       ...extras,
     };
@@ -43,14 +44,16 @@ export class Transport {
     this.speed.onchange = () => {
       playhead.speed = Number(this.speed.value);
     };
+    this.flags = element("div");
     this.moment = element("b");
     this.values = element("span");
     this.root = element(
       "div",
       "gd-transport",
       element("div", "gd-buttons", first, back, play, forward, last),
-      this.scrubber,
-      element("div", "gd-readout", this.moment, this.values),
+      element("div", "gd-rail gd-progress", this.scrubber, this.flags),
+      element("div", "gd-reading gd-readout", this.moment, this.values),
+      dial,
       element("div", "gd-buttons gd-extras", this.speed, picture, video, fullscreen),
     );
   }
@@ -61,8 +64,23 @@ export class Transport {
     for (const name of /** @type {(keyof Transport["actions"])[]} */ (Object.keys(this.actions))) {
       showIcon(this.buttons[name], name, words[name]);
     }
-    this.scrubber.ariaLabel = words.position;
-    this.speed.ariaLabel = words.speed;
+    this.scrubber.setAttribute("aria-label", words.position);
+    this.speed.setAttribute("aria-label", words.speed);
+  }
+
+  /** Mark moments on the scrubber. A click on one goes there. @param {Flag[]} flags @param {Timeline} timeline */
+  showFlags(flags, { clock, seconds }) {
+    const nodes = flags.map((flag) => {
+      const tick = lastAtMost(clock, flag.clock);
+      const node = Object.assign(element("i", "gd-flag"), {
+        title: flag.text,
+        onclick: () => this.playhead.goTo(tick),
+      });
+      node.style.color = flag.color;
+      node.style.setProperty("--gd-along", String(seconds[tick] / (this.playhead.duration || 1)));
+      return node;
+    });
+    this.flags.replaceChildren(...nodes);
   }
 
   /** @param {string} moment @param {string} values */
@@ -70,11 +88,13 @@ export class Transport {
     const { playing, now, duration } = this.playhead;
     const action = playing ? "pause" : "play";
     showIcon(this.buttons.play, action, this.words[action]);
-    this.scrubber.valueAsNumber = duration ? (now / duration) * SCRUB_NOTCHES : 0;
+    const share = duration ? now / duration : 0;
+    this.scrubber.valueAsNumber = share * SCRUB_NOTCHES;
+    this.scrubber.style.setProperty("--gd-played", `${100 * share}%`);
     // A screen reader would announce every frame.
-    if (!playing) this.scrubber.ariaValueText = `${moment} ${values}`;
-    this.moment.textContent = moment;
-    this.values.textContent = values;
+    if (!playing) this.scrubber.setAttribute("aria-valuetext", `${moment} ${values}`);
+    setText(this.moment, moment);
+    setText(this.values, values);
   }
 
   /** Keys work anywhere on the page, except in a control that has its own use for them. @param {KeyboardEvent} event */
@@ -82,9 +102,13 @@ export class Transport {
     const { first, back, play, forward, last } = this.actions;
     const action = { " ": play, ArrowLeft: back, ArrowRight: forward, Home: first, End: last }[event.key];
     if (!action || event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
-    const control = event.target instanceof Element ? event.target.closest(OWN_KEYS) : null;
-    const ourButton = control?.matches(".gd-player button") && event.key !== " ";
-    if (control && control !== this.scrubber && !ourButton) return;
+    const target = event.target instanceof Element ? event.target : null;
+    const player = target?.closest(".gd-player");
+    if (player && !player.contains(this.root)) return;
+    const control = target?.closest(OWN_KEYS);
+    // Our buttons have a use only for Space, and the dial for all but Space.
+    const free = event.key === " " ? ".gd-scrubber, .gd-rate, .gd-handle" : ".gd-scrubber, .gd-player button";
+    if (control && !control.matches(free)) return;
     event.preventDefault();
     action();
   }

@@ -29,6 +29,8 @@ export class Playhead {
     this.speed = 1;
     this.playing = false;
     this.request = 0;
+    /** Play stops here when it comes by, and goes on from here when asked. @type {number | null} */
+    this.restingTick = null;
   }
 
   get tick() {
@@ -53,11 +55,14 @@ export class Playhead {
     this.halt();
     if (this.now >= this.duration) this.now = 0;
     this.playing = true;
+    const { restingTick } = this;
+    const rests = restingTick !== null && this.tick < restingTick;
     let before = performance.now();
     const advance = () => {
       const time = performance.now();
       if (!this.isHeld()) this.now += this.speed * Math.min((time - before) / 1000, LONGEST_FRAME);
       before = time;
+      if (rests && this.tick >= restingTick) return this.goTo(restingTick);
       if (this.now >= this.duration) return this.goTo(this.lastTick);
       this.request = requestAnimationFrame(advance);
       this.onMove();

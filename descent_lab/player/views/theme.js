@@ -1,4 +1,4 @@
-import { rebuild } from "./unpack.js";
+import { rebuild } from "../unpack.js";
 
 /** The page's colours and type, in the plain values that Plotly and a canvas need. */
 export class Theme {
@@ -9,6 +9,8 @@ export class Theme {
     this.style = getComputedStyle(root);
     this.font = this.style.fontFamily;
     this.size = Number.parseFloat(this.style.fontSize);
+    this.smallSize = 0.84 * this.size;
+    this.smallFont = `${this.smallSize}px ${this.font}`;
     this.signature = `${this.style.color} ${this.size}`;
     /** @type {Map<string, string>} */
     this.colors = new Map();
@@ -21,7 +23,7 @@ export class Theme {
     return value;
   }
 
-  /** A copy of a figure that Plotly may write to. @param {ViewSpec["figure"]} figure */
+  /** A copy of a figure that Plotly may write to. @param {Omit<Figure, "signature">} figure */
   dress(figure) {
     const dressed = rebuild(figure, (value, key) =>
       key.includes("color") && typeof value === "string" && value.startsWith("var(")
@@ -29,7 +31,7 @@ export class Theme {
         : undefined,
     );
     const { layout } = dressed;
-    layout.font = { ...layout.font, family: this.font, size: this.size * 0.82 };
+    layout.font = { ...layout.font, family: this.font, size: this.smallSize };
     for (const side of "lrtb") layout.margin[side] *= this.size / 14;
     return dressed;
   }

@@ -1,0 +1,161 @@
+"""Values over time: the cost, and each coefficient."""
+
+import numpy as np
+
+from descent_lab.figures import style
+from descent_lab.figures.packing import Json, Near
+from descent_lab.figures.style import Array
+from descent_lab.figures.tracks import CLOCKS, Labels, Track
+from descent_lab.messages import _
+from descent_lab.wording.numbers import brief, readable
+
+# A diverging cost leaves the top of the plot at this many times its start.
+_MOST_RISE = 1e4
+_MOST_TAIL = 20
+# Room above the start, in which a rate on the dial can be seen to diverge.
+_HEADROOM = 2
+_HELD_OUT = style.SERIES[1]
+
+
+def _horizon(until: float | None) -> float:
+    """Time runs on a little past the moment at which a diverging path leaves the frame."""
+    return np.inf if until is None else 1.5 * until + 3
+
+
+def _settling_time(track: Track) -> float:
+    """When nine tenths of the fall that a log axis shows is over."""
+    costs = track.costs.clip(min=0)
+    return float(track.clock[np.argmax(costs <= costs[0] ** 0.1 * costs.min() ** 0.9)] - track.clock[0])
+
+
+def _time_axis(tracks: list[Track], clock: str, until: float | None) -> Json:
+    """Logarithmic where a linear axis would press the action against its left edge."""
+    title = str(CLOCKS[clock].title)
+    end = min(max(track.clock[-1] for track in tracks), _horizon(until))
+    if 0 < _MOST_TAIL * min(filter(None, map(_settling_time, tracks)), default=0) < end:
+        first = min(track.clock[track.clock > 0].min(initial=end) for track in tracks)
+        return style.log_axis(title, first / 1.5, end)
+    return style.axis(title, style.padded([0, end or 1], 0.02))
+
+
+def _faint(track: Track, y: Array | Near, look: Json, time_axis: Json, label: str, **more: object) -> Json:
+    """The whole of a line that the player traces, to hover over.
+
+    A log axis has no place for step 0. The player puts it on the left edge, and so must this line.
+    """
+    x = track.clock.clip(min=10 ** time_axis["range"][0]) if time_axis["type"] == "log" else track.clock
+    tooltip = style.hover((time_axis["title"]["text"], "customdata"), (label, "text" if more else "y"))
+    line = {"color": track.color, "width": 1} | look
+    return style.line(x, y, line, opacity=0.3, hovertemplate=tooltip, customdata=track.clock, **more)
+
+
+def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
+    time_axis = _time_axis(tracks, clock, until)
+    traces = [_faint(track, Near(track.costs), {}, time_axis, _("cost")) for track in tracks]
+    marks = [track.mark("series") for track in tracks]
+    shown = [track.costs[track.clock <= _horizon(until)] for track in tracks]
+    lowest = {readable(track.problem.best_cost): track for track in tracks}
+    floors = [
+        style.level(track.problem.best_cost, track.color if len(lowest) > 1 else style.MUTED)
+        for track in lowest.values()
+    ]
+    floor_name = (
+        _("lowest possible") if len(lowest) > 1 else _("lowest possible: {cost}", cost=next(iter(lowest)))
+    )
+    keys = [style.key(floor_name, style.MUTED, "dashed")]
+    for track in tracks:
+        if (costs := track.held_out_costs) is not None:
+            color = track.color if len(tracks) > 1 else _HELD_OUT
+            traces.append(
+                _faint(track, Near(costs), {"color": color, "dash": "dot"}, time_axis, _("held out"))
+            )
+            traces += _early_stop(track, costs, color, time_axis)
+            marks.insert(0, track.mark("series", own=True, y=Near(costs), color=color, hollow=True))
+            shown.append(costs[track.clock <= _horizon(until)])
+    keys += _held_out_keys(tracks)
+
+    best, values = min(floor["y0"] for floor in floors), np.concatenate(shown)
+    start = max(track.costs[0] for track in tracks if track.clock[0] <= tracks[0].clock[0]) or 1.0
+    high = min(values.max(), start * _MOST_RISE) or 1.0
+    low = max(min(best or high, values.min(), high / 2), high * 1e-16)
+    floors = [floor for floor in floors if floor["y0"] >= low]
+    log_layout = style.layout(
+        xaxis=time_axis, yaxis=style.log_axis(_("cost"), low, _HEADROOM * high), shapes=floors
+    )
+    linear_axis = style.axis(_("cost"), style.padded([0, min(high, start * 20)]))
+    return style.view(
+        "cost",
+        _("Cost"),
+        traces,
+        log_layout | {"yaxis": linear_axis},
+        marks=marks,
+        keys=keys,
+        options=["log"],
+        variants={"log": {"figure": {"data": traces, "layout": log_layout}}},
+    )
+
+
+def _early_stop(track: Track, costs: Array, color: str, time_axis: Json) -> list[Json]:
+    """The lowest point of the held-out cost."""
+    if track.early_stop_step is None:
+        return []
+    frame = track.frame_of(track.early_stop_step)
+    x = max(track.clock[frame], 10 ** time_axis["range"][0] if time_axis["type"] == "log" else 0)
+    marker = {"color": color, "size": 13, "symbol": "star"}
+    return [
+        style.dots([x], [costs[frame]], marker, style.hover((_("held out"), "y"))) | {"name": "early stop"}
+    ]
+
+
+def _held_out_keys(tracks: list[Track]) -> list[Json]:
+    if all(track.held_out_costs is None for track in tracks):
+        return []
+    if len(tracks) > 1 or (step := tracks[0].early_stop_step) is None:
+        return [
+            style.key(_("held out"), style.MUTED, "dotted"),
+            style.key(_("its lowest"), style.MUTED, "star"),
+        ]
+    return [
+        style.key(_("held out"), _HELD_OUT, "dotted"),
+        style.key(_("its lowest: step {step:,}", step=step), _HELD_OUT, "star"),
+    ]
+
+
+def coefficient_view(track: Track, labels: Labels, pair: tuple[int, ...], until: float | None) -> Json:
+    """Coefficients in the user's units. Of many, the two on the surface are coloured."""
+    problem = track.problem
+    values = track.coefficients[:, -problem.size :]
+    exact = problem.unscale(problem.exact_theta)[-problem.size :]
+    framed = np.vstack([values[track.clock <= _horizon(until)], exact])
+    heights, y_axis = _on_one_axis(values, framed, exact)
+    named = range(problem.size) if problem.size <= len(style.SERIES) else pair
+    colors = dict(zip(named, style.SERIES, strict=False))
+    time_axis = _time_axis([track], "steps", until)
+    traces, keys = [], []
+    for index, color in colors.items():
+        name = labels.parameters[index]
+        traces.append(
+            _faint(track, heights[:, index], {"color": color}, time_axis, name, text=values[:, index])
+        )
+        keys.append(style.key(name, color))
+    marks = [
+        track.mark("series", own=True, y=heights[:, index], color=colors.get(index, style.BORDER))
+        for index in sorted(range(problem.size), key=colors.__contains__)
+    ]
+    figure_layout = style.layout(xaxis=time_axis, yaxis=y_axis)
+    return style.view("coefficients", _("Coefficients"), traces, figure_layout, marks=marks, keys=keys)
+
+
+def _on_one_axis(values: Array, framed: Array, exact: Array) -> tuple[Array, Json]:
+    """Coefficients of very unlike size share a signed log axis."""
+    largest = np.abs(exact).max()
+    smallest = np.abs(exact[np.abs(exact) >= largest * 1e-12]).min()
+    if largest <= 12 * smallest:
+        return values, style.axis(_("value"), style.padded(framed))
+    low, high = np.floor(np.log10([smallest, 10 * np.abs(framed).max()]))
+    powers = 10 ** np.arange(high, low, -np.ceil((high - low) / 3))
+    ticks = np.concatenate([-powers, [0], powers])
+    unit = 10**low
+    marked = {"tickvals": np.arcsinh(ticks / unit), "ticktext": [brief(tick) for tick in ticks]}
+    span = style.padded(np.arcsinh(framed / unit))
+    return np.arcsinh(values / unit), style.axis(_("value (signed log)"), span) | marked

@@ -1,0 +1,101 @@
+"""What the 3D views share: a unit space for Plotly to draw in, and axes for the player to write beside it.
+
+WebGL has seven digits, too few for a θ such as 1.7e9 ± 1, and Plotly's 3D labels are slow and lie at a slant.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from descent_lab.figures import style
+from descent_lab.figures.packing import Json
+from descent_lab.figures.style import Array
+from descent_lab.wording.numbers import brief
+
+_MOST_LETTERS = 26
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Places data so that all on show has −1 ≤ u, v ≤ 1 and 0 ≤ height ≤ 1."""
+
+    centre: Array
+    moves: Array
+    """Two rows: the change in the data for one unit of u, and for one of v."""
+    bottom: float
+    top: float
+
+    @classmethod
+    def box(cls, low: Array, high: Array, bottom: float, top: float) -> "Space":
+        return cls((low + high) / 2, np.diag((high - low) / 2), bottom, top)
+
+    def places(self, points: Array) -> Array:
+        return np.asarray((points - self.centre) @ np.linalg.inv(self.moves))
+
+    def heights(self, values: Array) -> Array:
+        return (values - self.bottom) / (self.top - self.bottom)
+
+
+def round_ticks(low: float, high: float, most: int = 5) -> dict[float, str]:
+    """Multiples of 1, 2 or 5 times a power of ten, with their labels."""
+    rough = (high - low) / most
+    if not rough > 0:
+        return {}
+    power = 10 ** np.floor(np.log10(rough))
+    step = power * next(factor for factor in (1, 2, 5, 10) if factor * power >= rough * 0.999)
+    digits = int(np.log10(max(abs(low), abs(high), step) / step)) + 2
+    values = (np.ceil(low / step) + np.arange(most + 1)) * step + 0.0
+    return {float(value): brief(value, digits).replace("-", "−") for value in values if value <= high}
+
+
+def _short(title: str) -> str:
+    return title if len(title) <= _MOST_LETTERS else title[: _MOST_LETTERS - 1] + "…"
+
+
+def _floor_axis(space: Space, axis: int, title: str, halves: Array, widest: float) -> Json:
+    """A line across the floor for each tick, as far as the floor reaches: to |v| = `widest`."""
+    ticks = []
+    low, high = space.centre - halves, space.centre + halves
+    for value, text in round_ticks(low[axis], high[axis], 6).items():
+        ends = np.array([low, high])
+        ends[:, axis] = value
+        first, last = space.places(ends)
+        if np.abs([first[1], last[1]]).max() > widest:
+            shares = ((np.array([-widest, widest]) - first[1]) / (last[1] - first[1])).clip(0, 1)
+            first, last = first + np.sort(shares)[:, None] * (last - first)
+        ticks.append({"text": text, "ends": [first.tolist(), last.tolist()]})
+    return {"title": _short(title), "ticks": ticks}
+
+
+def solid_spec(
+    space: Space,
+    titles: list[str],
+    halves: Array,
+    *,
+    floor: float = 0,
+    widest: float = np.inf,
+    **parts: object,
+) -> Json:
+    """A Solid, as player/types.d.ts describes it. The floor reaches `halves` each way from the centre."""
+    lowest = space.bottom + floor * (space.top - space.bottom)
+    levels = round_ticks(lowest, space.top, 5)
+    return {
+        "centre": space.centre,
+        "moves": space.moves,
+        "toPlace": np.linalg.inv(space.moves),
+        "bottom": space.bottom,
+        "top": space.top,
+        "floor": floor,
+        "axes": [_floor_axis(space, axis, titles[axis], halves, widest) for axis in (0, 1)],
+        "ruler": {"title": _short(titles[2]), "ticks": [[value, text] for value, text in levels.items()]},
+        "lines": [],
+        "spots": [],
+        **parts,
+    }
+
+
+def solid_layout() -> Json:
+    """The player sets the camera and the proportions."""
+    axis = {"visible": False, "range": [-2, 2]}
+    scene = {"xaxis": axis, "yaxis": axis, "zaxis": axis, "hovermode": False, "dragmode": False}
+    return style.layout(scene=scene, margin=dict.fromkeys("lrtb", 0))

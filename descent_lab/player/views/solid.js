@@ -1,0 +1,105 @@
+import { Camera } from "./camera.js";
+import { solidScene } from "./plotly_private.js";
+import { PLOTLY_CONFIG, releaseContext } from "./plotting.js";
+import { drawScenery } from "./scenery.js";
+
+/** @import { Brush } from "../marks/brush.js" */
+/** @import { View } from "./view.js" */
+
+const ELEVATIONS = { lowest: 2, highest: 88 };
+
+/** How far each view has been turned, by its name. It outlives them, and so a change of page. @type {Map<string, Angles>} */
+const turns = new Map();
+
+/** A 3D figure. Plotly draws its surface or its points. */
+export class SolidFigure {
+  /** @param {View} view */
+  constructor(view) {
+    this.view = view;
+    this.plotted = "";
+    this.looked = "";
+    this.box = { left: 0, top: 0, width: 1, height: 1 };
+    this.solid = /** @type {Solid} */ (view.spec.solid);
+    this.camera = this.aim();
+    this.request = 0;
+  }
+
+  get moved() {
+    return turns.has(this.view.spec.name);
+  }
+
+  /** From the solid's own side, plus the user's turn. */
+  get angles() {
+    const { azimuth, elevation } = this.solid.camera;
+    const turn = turns.get(this.view.spec.name) ?? { azimuth: 0, elevation: 0 };
+    const tilt = Math.max(ELEVATIONS.lowest, Math.min(ELEVATIONS.highest, elevation + turn.elevation));
+    return { azimuth: azimuth + turn.azimuth, elevation: tilt };
+  }
+
+  aim() {
+    return new Camera(this.solid, this.angles, this.box, this.view.theme.smallSize);
+  }
+
+  /** Every closed bowl is the same mesh, so a new one needs only new proportions. @param {number} width @param {number} height */
+  async render(width, height) {
+    const { plot, spec, theme, grid } = this.view;
+    this.box = { left: 0, top: 0, width, height };
+    this.solid = spec.solid ?? this.solid;
+    this.camera = this.aim();
+    const wanted = [spec.figure.signature, theme.signature, width, height].join();
+    if (wanted === this.plotted) return this.look();
+    this.plotted = wanted;
+    const { data, layout } = theme.dress({
+      ...spec.figure,
+      layout: { ...spec.figure.layout, width, height },
+    });
+    const viewport = this.camera.viewport();
+    this.looked = JSON.stringify(viewport);
+    Object.assign(layout.scene, viewport);
+    await grid.plotly.react(plot, data, layout, PLOTLY_CONFIG);
+  }
+
+  look() {
+    const viewport = this.camera.viewport();
+    if (JSON.stringify(viewport) === this.looked) return;
+    this.looked = JSON.stringify(viewport);
+    solidScene(this.view.plot)?.look(viewport);
+  }
+
+  /** By so many degrees. @param {number} round @param {number} over */
+  turn(round, over) {
+    const [now, home] = [this.angles, this.solid.camera];
+    const turn = {
+      azimuth: now.azimuth - home.azimuth + round,
+      elevation: now.elevation - home.elevation + over,
+    };
+    turns.set(this.view.spec.name, turn);
+    cancelAnimationFrame(this.request);
+    this.request = requestAnimationFrame(() => {
+      this.camera = this.aim();
+      this.look();
+      this.view.redraw();
+    });
+  }
+
+  geometry() {
+    return this.camera.geometry();
+  }
+
+  /** @param {Brush} brush */
+  drawScenery(brush) {
+    drawScenery(brush, this.camera);
+  }
+
+  reset() {
+    turns.delete(this.view.spec.name);
+  }
+
+  destroy() {
+    const { plot, grid } = this.view;
+    const context = solidScene(plot)?.context;
+    cancelAnimationFrame(this.request);
+    grid.plotly.purge(plot);
+    releaseContext(context);
+  }
+}
