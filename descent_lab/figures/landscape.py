@@ -46,7 +46,7 @@ class Landscape:
         return float(self.problem.best_cost + radius**2)
 
     def heights(self, points: Array) -> Array:
-        return self.problem.best_cost + self.radii(points) ** 2
+        return np.asarray(self.problem.best_cost + self.radii(points) ** 2)
 
     def widest(self, radii: Array) -> float:
         """The largest of these radii, but never so small that a frame about it would show only rounding."""

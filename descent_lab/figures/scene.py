@@ -37,7 +37,7 @@ def run_scene(
     focus: int | None = None,
     interactive: bool = False,
 ) -> Json:
-    """One run. `focus` is a step to show in full. `interactive` says that a server hears the player's events."""
+    """One run. `focus` is a step to show in full. `interactive` says that a server hears the player."""
     run, problem = experiment.run, experiment.problem
     if not interactive and run.last_step < _most_frames(run, 1) * (
         _OFFLINE_FRAMES if marks_batches(run) else 1

@@ -89,7 +89,7 @@ class Track:
     def held_out_costs(self) -> Array | None:
         if self.problem.held_out is None or not self.has_thetas:
             return None
-        return np.fmin(self.problem.held_out.cost(self.thetas), LARGEST, dtype=float)
+        return np.asarray(self.problem.held_out.cost(self.thetas)).clip(max=LARGEST)
 
     @cached_property
     def coefficients(self) -> Array:

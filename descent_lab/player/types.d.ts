@@ -131,7 +131,9 @@ interface Solid {
   toPlace: Numbers[];
   bottom: number;
   top: number;
+  /** The floor's height, and its corners. */
   floor: number;
+  edge: Numbers[];
   /** How long a unit of u, of v and of height looks. */
   size: number[];
   camera: Angles;

@@ -1,4 +1,4 @@
-"""The data with the moving fit: a line or curve over one column, a plane over two, else predicted against actual."""
+"""The data with the moving fit: a curve over one column, a plane over two, else predicted against actual."""
 
 import numpy as np
 
@@ -164,7 +164,7 @@ def _plane(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
             "y": Near(places[part, 1]),
             "z": Near(heights[part]),
             "marker": {
-                "color": style.POINTS,
+                "color": "var(--gd-beneath)",
                 "size": 2 if len(rows.y) > CROWD else 3.4,
                 "symbol": "circle-open" if hollow else "circle",
             },

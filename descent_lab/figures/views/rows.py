@@ -6,7 +6,7 @@ import numpy as np
 
 import gd_core as gd
 from descent_lab.figures import style
-from descent_lab.figures.packing import Json
+from descent_lab.figures.packing import Json, Near
 from descent_lab.figures.style import Array
 from descent_lab.figures.tracks import Track
 from descent_lab.messages import _
@@ -54,7 +54,11 @@ class Rows:
 
     def marker(self, hollow: bool) -> Json:
         crowded = len(self.y) > CROWD
-        look = {"color": style.POINTS, "size": 4 if crowded else 7.5, "opacity": 0.45 if crowded else 0.8}
+        look: Json = {
+            "color": style.POINTS,
+            "size": 4 if crowded else 7.5,
+            "opacity": 0.45 if crowded else 0.8,
+        }
         if hollow:
             look |= {"symbol": "circle-open", "opacity": 1, "line": {"width": 1 if crowded else 1.5}}
         return look
@@ -71,7 +75,7 @@ class Rows:
 
     def fitted(self, track: Track) -> Json:
         """The parts of a mark from which the player gets these rows' predictions."""
-        return {"actual": self.y, "basis": list(track.problem.basis(self.X).T)}
+        return {"actual": self.y, "basis": [*map(Near, track.problem.basis(self.X).T)]}
 
     def among(self, batches: list[Ints]) -> Json:
         """The batches, end to end, as positions among the drawn rows."""

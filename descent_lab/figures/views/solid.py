@@ -4,6 +4,7 @@ WebGL has seven digits, too few for a θ such as 1.7e9 ± 1, and Plotly's 3D lab
 """
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -52,19 +53,31 @@ def _short(title: str) -> str:
     return title if len(title) <= _MOST_LETTERS else title[: _MOST_LETTERS - 1] + "…"
 
 
-def _floor_axis(space: Space, axis: int, title: str, halves: Array, widest: float) -> Json:
-    """A line across the floor for each tick, as far as the floor reaches: to |v| = `widest`."""
+def _floor_axis(space: Space, axis: int, title: str, halves: Array, reach: tuple[float, float]) -> Json:
+    """A line across the floor for each tick."""
     ticks = []
     low, high = space.centre - halves, space.centre + halves
     for value, text in round_ticks(low[axis], high[axis], 6).items():
         ends = np.array([low, high])
         ends[:, axis] = value
         first, last = space.places(ends)
-        if np.abs([first[1], last[1]]).max() > widest:
-            shares = ((np.array([-widest, widest]) - first[1]) / (last[1] - first[1])).clip(0, 1)
-            first, last = first + np.sort(shares)[:, None] * (last - first)
-        ticks.append({"text": text, "ends": [first.tolist(), last.tolist()]})
+        with np.errstate(divide="ignore"):
+            crossings = np.sort((np.outer([-1, 1], reach) - first) / (last - first), axis=0)
+        shares = np.array([max(0, *crossings[0]), min(1, *crossings[1])])
+        if shares[0] < shares[1]:
+            ticks.append({"text": text, "ends": (first + shares[:, None] * (last - first)).tolist()})
     return {"title": _short(title), "ticks": ticks}
+
+
+def _floor_edge(space: Space, halves: Array, reach: tuple[float, float]) -> Array:
+    """The corners of the floor, in order: where two of its limits meet within all the others."""
+    limits = np.vstack([(space.moves / halves).T, np.diag(np.reciprocal(reach, dtype=float))])
+    sides = np.vstack([limits, -limits])
+    pairs = [pair for pair in map(np.array, combinations(sides, 2)) if abs(np.linalg.det(pair)) > 1e-12]
+    corners = np.array([np.linalg.solve(pair, np.ones(2)) for pair in pairs])
+    corners = corners[(corners @ sides.T <= 1 + 1e-6).all(axis=1)]
+    order = np.argsort(np.arctan2(*corners.T))
+    return np.asarray(corners[np.append(order, order[0])])
 
 
 def solid_spec(
@@ -73,10 +86,13 @@ def solid_spec(
     halves: Array,
     *,
     floor: float = 0,
-    widest: float = np.inf,
+    reach: tuple[float, float] = (2, 2),
     **parts: object,
 ) -> Json:
-    """A Solid, as player/types.d.ts describes it. The floor reaches `halves` each way from the centre."""
+    """A Solid, as player/types.d.ts describes it.
+
+    The floor spreads `halves` each way from the centre, but in u and v no further than `reach`.
+    """
     lowest = space.bottom + floor * (space.top - space.bottom)
     levels = round_ticks(lowest, space.top, 5)
     return {
@@ -86,7 +102,8 @@ def solid_spec(
         "bottom": space.bottom,
         "top": space.top,
         "floor": floor,
-        "axes": [_floor_axis(space, axis, titles[axis], halves, widest) for axis in (0, 1)],
+        "edge": _floor_edge(space, halves, reach),
+        "axes": [_floor_axis(space, axis, titles[axis], halves, reach) for axis in (0, 1)],
         "ruler": {"title": _short(titles[2]), "ticks": [[value, text] for value, text in levels.items()]},
         "lines": [],
         "spots": [],

@@ -14,13 +14,14 @@ Window = tuple[tuple[float, float], tuple[float, float]]
 _SHADES = [[0, "var(--gd-low)"], [0.3, "var(--gd-middle)"], [1, "var(--gd-high)"]]
 _RINGS = (0.2, 0.4, 0.6, 0.8, 1.0)
 _FLOOR = -0.05
-# Wide enough for the corners of a round bowl's floor.
-_FLOOR_WIDTH = 1.5
+# The floor's near corner is cut off, which leaves more of the view's height to the bowl.
+_FLOOR_REACH = (1.1, 1.5)
 # A valley is drawn at most this many times as long as it is wide, or the path in it would be a sliver.
 _MOST_SLENDER = 2.3
 # A valley that is this many times as long as it is wide, and as its paths, is shown without its ends.
 _ENDLESS = 8
-_ELEVATION = 31.0
+# In degrees. The lower the camera, the more of a wide view the bowl fills.
+_ELEVATIONS = (26, 48)
 
 
 def surface_view(terrain: Terrain, window: Window | None) -> Json:
@@ -52,13 +53,29 @@ def _bowl(terrain: Terrain) -> Json:
     root = np.diag([bend, float(steep > 0)])
     slender = min(np.sqrt(length / width), _MOST_SLENDER)
     halves = np.linalg.norm(moves, axis=0) if closed else np.abs(moves).sum(axis=0)
-    shape = {
-        "size": [slender, 1, 0.52 * slender**0.8],
-        "camera": {"azimuth": -14.0, "elevation": _ELEVATION},
-        "shell": {"centre": [0, 0], "root": root},
-    }
+    size = np.array([slender, 1, 0.5 * slender**0.45])
+    camera = _camera(space.places(terrain.framed), np.diag(root), size)
+    shape = {"size": size.tolist(), "camera": camera, "shell": {"centre": [0, 0], "root": root}}
     mesh = along, across, (bend * along) ** 2 + (root[1, 1] * across) ** 2
     return _surface(terrain, space, mesh, 1.03 * halves, rim, 1.02 * length, shape)
+
+
+def _camera(places: Array, bends: Array, size: Array) -> Json:
+    """A little to one side of the valley, and as low as it can be with all these places seen over the rim."""
+    inside = places * bends
+    depths = 1 - np.sum(inside**2, axis=1)
+    aside = 4 + 10 * size[0]
+    slopes = {}
+    for azimuth in (-aside, aside):
+        sight = np.array([np.cos(np.radians(azimuth)), np.sin(np.radians(azimuth))]) / size[:2] * bends
+        ahead, square = inside @ sight, sight @ sight or 1.0
+        to_rim = (np.sqrt(ahead**2 + square * depths) - ahead) / square
+        slopes[azimuth] = np.max(size[2] * depths / to_rim)
+    azimuth = aside if slopes[aside] < 0.95 * slopes[-aside] else -aside
+    return {
+        "azimuth": azimuth,
+        "elevation": np.clip(np.degrees(np.arctan(1.18 * slopes[azimuth])), *_ELEVATIONS),
+    }
 
 
 def _window(terrain: Terrain, corners: Array) -> Json:
@@ -105,7 +122,7 @@ def _surface(
     edges = [np.column_stack([part[side] for part in mesh]) for side in (0, -1, np.s_[:, 0], np.s_[:, -1])]
     lines = [_line(edge, "var(--gd-rim)", 1.4) for edge in edges]
     for share in _RINGS * bool(terrain.valley.slopes.any()):
-        ring = space.places(terrain.valley.contour(share * rim, longest, 121))
+        ring = space.places(terrain.valley.contour(share * rim, longest, 161))
         ring[np.abs(ring).max(axis=1) > 1.001] = np.nan
         lines.append(_line(np.insert(ring, 2, _FLOOR, axis=1), "var(--gd-shadow)", 1, behind=0))
         if share < 1:
@@ -122,7 +139,7 @@ def _surface(
         titles,
         halves,
         floor=_FLOOR,
-        widest=_FLOOR_WIDTH,
+        reach=_FLOOR_REACH,
         lines=lines,
         spots=spots,
         outline=Near(outline),

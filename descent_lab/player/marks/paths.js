@@ -122,7 +122,7 @@ export function drawSeries(easel, mark, pose) {
   const values = mark.y ?? track.costs;
   const { pixels } = trail(geometry, (index) => [track.clock[index], values[index]], frame, blend);
   const head = pixels[pixels.length - 1];
-  brush.stroke([pixels], Math.max(1.3, 2.3 - pixels.length / 300), mark.hollow ? [2, 3] : []);
+  brush.stroke([pixels], Math.max(1.5, 2.4 - pixels.length / 900), mark.hollow ? [2, 3] : []);
   if (holds(geometry.box, head)) brush.ball(head, ballRadius(easel, mark) - 0.5, mark.hollow);
 }
 

@@ -2,7 +2,7 @@
 import { dot, minus, moved } from "../landscape.js";
 
 // Room for the labels round the floor, and for the ruler on the left, in lines of small text.
-const MARGINS = { left: 5.2, right: 1.5, top: 0.5, bottom: 2.1 };
+const MARGINS = { left: 5.6, right: 1.5, top: 0.5, bottom: 1.7 };
 // Plotly's axes run from −2 to 2, and its picture is 2 high.
 const AXIS_LENGTH = 4;
 const EYE_DISTANCE = 12;
@@ -41,8 +41,7 @@ export class Camera {
     this.upward = upward;
     this.towardsEye = eye.map((part, axis) => part / solid.size[axis]);
 
-    const floor = solid.axes.flatMap(({ ticks }) => ticks.flatMap(({ ends }) => ends));
-    const places = [...solid.outline, ...floor.map(([u, v]) => [u, v, solid.floor])];
+    const places = [...solid.outline, ...solid.edge.map(([u, v]) => [u, v, solid.floor])];
     const [wide, tall] = [across, upward].map((direction) =>
       spanOf(places.map((place) => dot(place, direction))),
     );

@@ -52,7 +52,7 @@ class Lettering {
     for (let gap = 0.15 * line; gap < (needed ? 8 : 0.2) * line; gap += 0.25 * line) {
       const wanted = pixel[0] + outward[0] * (half + gap);
       const x = Math.max(half, Math.min(box.width - half, wanted));
-      const y = Math.min(box.height - 0.6 * line, pixel[1] + outward[1] * (line + gap));
+      const y = Math.max(0.6 * line, Math.min(box.height - 0.6 * line, pixel[1] + outward[1] * (line + gap)));
       if (
         this.written.some(
           (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 1.1 * line,
@@ -65,36 +65,45 @@ class Lettering {
   }
 }
 
-/** @param {Brush} brush @param {Camera} camera */
-function drawFloor(brush, camera) {
-  const { axes, floor } = camera.solid;
-  const lettering = new Lettering(brush, camera.box);
-  const titles = [];
-  for (const [axis, { end, outward }] of labelledEnds(camera).entries()) {
-    const { title, ticks } = axes[axis];
-    const labels = [];
-    for (const { text, ends } of ticks) {
-      const places = ends.map(([u, v]) => [u, v, floor]);
-      drawLine(brush, camera, { places, color: FLOOR_LINES, width: 1, behind: 0.15 });
-      const [u, v] = ends[end];
-      if (!camera.hides(u, v, floor)) labels.push({ text, pixel: camera.pixelOf(places[end]), outward });
-    }
-    for (const label of labels) lettering.write(label);
+/** @param {Brush} brush @param {Camera} camera @param {Lettering} lettering */
+function drawFloor(brush, camera, lettering) {
+  const { axes, floor, edge } = camera.solid;
+  /** @param {Vector[]} corners */
+  const rule = (corners) => {
+    const places = corners.map(([u, v]) => [u, v, floor]);
+    drawLine(brush, camera, { places, color: FLOOR_LINES, width: 1, behind: 0.1 });
+  };
+  rule(edge);
+  for (const { ticks } of axes) for (const { ends } of ticks) rule(ends);
+
+  const seen = labelledEnds(camera).map(({ end, outward }, axis) =>
+    axes[axis].ticks
+      .filter(({ ends }) => !camera.hides(ends[end][0], ends[end][1], floor))
+      .map(({ text, ends }) => ({ text, pixel: camera.pixelOf([...ends[end], floor]), outward })),
+  );
+  // At the near corner, the labels of one axis must not mingle with the other's.
+  const sides = seen.map((labels, axis) =>
+    labels.filter(({ pixel, outward }) =>
+      seen[1 - axis].every((other) => (pixel[0] - other.pixel[0]) * outward[0] > 0),
+    ),
+  );
+  for (const label of sides.flat()) lettering.write(label);
+  sides.forEach((labels, axis) => {
+    if (!labels.length) return;
     // Beside the nearer labels, where the corner of the view is empty.
-    const nearer = labels.toSorted((one, other) => other.pixel[1] - one.pixel[1]);
-    if (labels.length) titles.push({ ...nearer[Math.floor((labels.length - 1) / 2.5)], text: title });
-  }
-  for (const { text, pixel, outward } of titles) {
-    lettering.write({ text, pixel, outward: [Math.sign(outward[0]), 0.6] }, true);
-  }
+    const { pixel, outward } = labels.toSorted((one, other) => other.pixel[1] - one.pixel[1])[
+      Math.floor(labels.length / 3)
+    ];
+    lettering.write({ text: axes[axis].title, pixel, outward: [Math.sign(outward[0]), 0.4] }, true);
+  });
 }
 
-/** Heights, as they are seen at the middle of the floor. @param {Brush} brush @param {Camera} camera */
-function drawRuler(brush, camera) {
+/** Heights, as they are seen at the middle of the floor. @param {Brush} brush @param {Camera} camera @param {Lettering} lettering */
+function drawRuler(brush, camera, lettering) {
   const { ruler, floor, bottom, top } = camera.solid;
   const line = brush.theme.smallSize;
   const widest = Math.max(...ruler.ticks.map(([, text]) => brush.measure(text)), 0);
-  const x = Math.max(widest + 0.6 * line, camera.leftEdge - 2.6 * line);
+  const x = Math.max(widest + 0.6 * line, camera.leftEdge - 3.4 * line);
   /** @param {number} height */
   const level = (height) => camera.pixelOf([0, 0, height])[1];
   brush.using(
@@ -111,11 +120,9 @@ function drawRuler(brush, camera) {
       ),
     0.5,
   );
-  let lowest = Infinity;
   for (const [value, text] of ruler.ticks) {
     const y = level((value - bottom) / (top - bottom));
-    if (y > lowest - 1.15 * line) continue;
-    lowest = y;
+    lettering.write({ text, pixel: [x - 3, y], outward: [-1, 0] });
     brush.using(
       MUTED,
       () =>
@@ -130,10 +137,8 @@ function drawRuler(brush, camera) {
         ),
       0.5,
     );
-    brush.write(text, [x - 0.5 * line - brush.measure(text) / 2, y]);
   }
-  const half = brush.measure(ruler.title) / 2;
-  brush.write(ruler.title, [Math.max(half, x - 0.5 * line), Math.max(0.6 * line, level(1) - 1.2 * line)]);
+  lettering.write({ text: ruler.title, pixel: [x - 0.5 * line, level(1)], outward: [0, -1] }, true);
 }
 
 /** @param {Brush} brush @param {Camera} camera @param {Solid["spots"][number]} spot */
@@ -156,8 +161,9 @@ function drawSpot(brush, camera, { point: [x, y, z], color, hollow }) {
 export function drawScenery(brush, camera) {
   for (const line of camera.solid.lines) drawLine(brush, camera, line);
   brush.using(MUTED, () => {
-    drawFloor(brush, camera);
-    drawRuler(brush, camera);
+    const lettering = new Lettering(brush, camera.box);
+    drawRuler(brush, camera, lettering);
+    drawFloor(brush, camera, lettering);
   });
   for (const spot of camera.solid.spots) drawSpot(brush, camera, spot);
 }
