@@ -1,7 +1,5 @@
 """The controls for the data's columns and for the method."""
 
-import math
-
 import streamlit as st
 
 import gd_core as gd
@@ -14,8 +12,6 @@ from descent_lab.teaching.races import USUAL_MINI_BATCH, mini_batch_size
 from descent_lab.ui.session import Session, current
 from descent_lab.ui.widgets import Form, bound, choose, show_error, switch
 from descent_lab.wording.numbers import brief
-
-_RATE_NOTCHES = (1, 1.5, 2, 3, 5, 7)
 
 
 def choose_columns(session: Session, table: Table, dataset: Dataset | None) -> None:
@@ -77,21 +73,6 @@ def choose_pace(form: Form, experiment: Experiment | None, blank: str = "") -> N
         form.field("epochs", blank=_("auto: {value}", value=brief(plan.epochs, 15)) if plan else blank)
 
 
-def slide_rate(form: Form, rate: float) -> None:
-    """From 0.0001 to 10, or as much further as this rate needs."""
-    power = math.floor(math.log10(rate))
-    low, high = (-4, 1) if -4 <= power <= 0 else (max(power - 2, -323), min(power + 3, 308))
-    notches = {float(f"{notch}e{decade}") for decade in range(low, high) for notch in _RATE_NOTCHES}
-    rates = sorted(notches | {rate, 10.0**high})
-    st.select_slider(
-        _("Learning rate, on a log scale"),
-        rates,
-        format_func=lambda value: brief(value, 15),
-        label_visibility="collapsed",
-        **bound("rate_slider", rate, lambda value: form.change({"learning_rate": value}), rates),
-    )
-
-
 def _choose_convention(form: Form) -> None:
     matching = [key for key, preset in PRESETS.items() if preset.apply(form.settings) == form.settings]
     choose(
@@ -146,6 +127,5 @@ def descent_panel(session: Session, experiment: Experiment | None) -> None:
     form = Form(session.settings, session.change)
     choose_batch(form, experiment.problem.rows if experiment else 5 * USUAL_MINI_BATCH)
     choose_pace(form, experiment)
-    slide_rate(form, experiment.run.plan.rate if experiment else session.settings.learning_rate or 0.1)
     form.field("scale")
     more_settings(form)

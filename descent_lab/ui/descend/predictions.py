@@ -11,10 +11,11 @@ import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.exports.predictions import predict_typed, predictions_csv
 from descent_lab.messages import Refusal, _, ngettext
+from descent_lab.reading import Dataset
 from descent_lab.ui import text
 from descent_lab.ui.browser.sharing import download_button, download_row
 from descent_lab.ui.session import Session
-from descent_lab.ui.sheet import sheet
+from descent_lab.ui.sheet import Rows, sheet
 from descent_lab.ui.widgets import remembered
 
 MOST_ROWS_LISTED = 10_000
@@ -25,12 +26,21 @@ MOST_PROBLEMS_LISTED = 3
 def for_typed_rows(session: Session, experiment: Experiment, model: gd.Model) -> None:
     dataset = experiment.dataset
     about = session.columns_key(dataset)
-    rows, remember = remembered(f"rows to predict {about}", dataset.examples(1))
     columns = {encoder.name: encoder.level_names for encoder in dataset.encoders}
-    text.aside(_("Type rows here, or paste them from a spreadsheet."))
-    entry, answer = st.columns([len(columns), 1]) if len(columns) == 1 else (st.container(), st.container())
+    blank_rows = [[""] * len(columns)] * 2
+    rows, remember = remembered(f"rows to predict {about}", dataset.examples(1) + blank_rows)
+    hints = [_("Type rows here, or paste them from a spreadsheet.")]
+    if any(columns.values()):
+        hints.append(_("A text cell takes only the values in its list, spelled the same."))
+    text.aside(*hints)
+    entry, answer = st.columns(2, gap="medium")
     with entry:
         sheet(_("Rows to predict"), "predict", columns, rows, remember, about=about)
+    with answer:
+        _show_answers(dataset, model, rows)
+
+
+def _show_answers(dataset: Dataset, model: gd.Model, rows: Rows) -> None:
     places = [place for place, row in enumerate(rows, 1) if any(map(str.strip, row))]
     if not places:
         return
@@ -39,11 +49,10 @@ def for_typed_rows(session: Session, experiment: Experiment, model: gd.Model) ->
     except Refusal as refusal:
         text.alert(refusal)
         return
-    with answer:
-        # The prediction comes first, where a narrow screen shows it.
-        *typed, predicted = (pd.Series(cells, name=name) for name, cells in predictions.columns)
-        shown = [predicted.astype(float), *(column.map(_as_read) for column in typed)]
-        text.frame(pd.concat(shown, axis=1).set_axis(pd.Index(places, name=_("row"))), digits=7)
+    # The prediction comes first, where a narrow screen shows it.
+    *typed, predicted = (pd.Series(cells, name=name) for name, cells in predictions.columns)
+    shown = [predicted.astype(float), *(column.map(_as_read) for column in typed)]
+    text.frame(pd.concat(shown, axis=1).set_axis(pd.Index(places, name=_("row"))), digits=7)
     for row, problem in islice(predictions.problems.items(), MOST_PROBLEMS_LISTED):
         text.field_error(_("Row {number}: {cause}", number=places[row], cause=problem))
     if (more := len(predictions.problems) - MOST_PROBLEMS_LISTED) > 0:

@@ -6,9 +6,11 @@ import streamlit as st
 import gd_core as gd
 from descent_lab import parsing
 from descent_lab.experiment import Experiment
-from descent_lab.messages import Message, Refusal, _
+from descent_lab.figures.residuals import residual_scene
+from descent_lab.messages import Message, Refusal, _, language
 from descent_lab.ui import text
 from descent_lab.ui.descend import predictions
+from descent_lab.ui.player import play
 from descent_lab.ui.session import Session
 from descent_lab.ui.widgets import remembered, type_in
 from descent_lab.wording import formula, verdict
@@ -27,16 +29,19 @@ def show(session: Session, experiment: Experiment) -> None:
         text.table(verdict.result_table(experiment, typed), title)
         text.aside(verdict.settings_summary(experiment))
     model = typed or experiment.run.model
+    text.heading(_("Predictions"))
+    text.aside(verdict.equation(experiment, model, 12))
+    predictions.for_typed_rows(session, experiment, model)
     left, right = st.columns(2, gap="medium")
     with left:
-        text.heading(_("Predictions"))
-        text.aside(verdict.equation(experiment, model, 12))
-        predictions.for_typed_rows(session, experiment, model)
+        scene = session.pipeline.keep(
+            "residuals", (experiment, language.get()), lambda: residual_scene(experiment)
+        )
+        play(scene, "residuals")
     with right:
         text.heading(_("The fit, row by row"))
         predictions.for_the_data(experiment, model)
-    with st.container():
-        _normal_equation(experiment)
+    _normal_equation(experiment)
 
 
 def _typed_model(session: Session, experiment: Experiment) -> gd.Model | None:

@@ -35,10 +35,10 @@ def test_rows_are_read_by_the_rules_of_the_file_and_none_vanishes():
     add_rows(app, app.data_editor[0], rows)
     expected = [2600, 3000, np.nan, *(100 + 2 * np.arange(300))]
     assert column(app, "predicted price") == pytest.approx(expected, rel=1e-3, nan_ok=True)
-    assert re.search("Row 4: .*many", words(app))
+    assert re.search("Row 6: .*many", words(app))
 
     on_tab(on_tab(app, "History"), "Result")
-    assert len(app.data_editor[0].value) == 304
+    assert len(app.data_editor[0].value) == 306
 
 
 def test_the_download_keeps_text_as_text(monkeypatch):
