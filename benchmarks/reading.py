@@ -24,6 +24,7 @@ table = pd.read_csv(sys.argv[1], {options})
 values = ({numbers}).to_numpy(float)
 print(np.linalg.lstsq(np.c_[np.ones(len(values)), values[:, :-1]], values[:, -1])[0])
 """
+_DIFFERENT_ROWS = 100_000  # Spelling out a million would take longer than all the timing.
 COERCED = "table.apply(pd.to_numeric, errors='coerce').dropna()"
 
 
@@ -65,6 +66,10 @@ FORMS = {
         "parse_dates=['a'], date_format='%d/%m/%Y'",
         "table.select_dtypes('number')",
     ),
+    "units": Form(
+        lambda row, values: plain(row, values) + " kg",
+        numbers="table.assign(y=table.y.str.removesuffix(' kg').astype(float))",
+    ),
     "money": Form(
         lambda row, values: f'{plain(row, values[:5])},"${abs(values[5]):,.2f}"',
         numbers="table.assign(y=table.y.str.replace('[$,]', '', regex=True).astype(float))",
@@ -74,11 +79,12 @@ FORMS = {
 
 def write(path: Path, name: str, rows: int) -> None:
     random, form = np.random.default_rng(0), FORMS[name]
-    X = 100 * random.normal(size=(rows, 5))
-    values = np.c_[X, X @ [1, 2, 3, 4, 5] + random.normal(size=rows)]
+    X = 100 * random.normal(size=(_DIFFERENT_ROWS, 5))
+    values = np.c_[X, X @ [1, 2, 3, 4, 5] + random.normal(size=len(X))]
+    lines = [form.line(row, cells) + "\n" for row, cells in enumerate(values.tolist())]
     with path.open("w") as file:
         print(form.header, file=file)
-        file.writelines(form.line(row, cells.tolist()) + "\n" for row, cells in enumerate(values))
+        file.writelines(lines[row] for row in random.integers(len(lines), size=rows).tolist())
         file.write(form.footer)
 
 
@@ -106,7 +112,7 @@ def measure(path: Path, names: list[str], rows: int) -> Iterator[list[str]]:
         theirs = Process(
             sys.executable, "-c", BASELINE.format(options=form.options, numbers=form.numbers), str(path)
         )
-        our_time, their_time = best_times(ours, theirs, rounds=5)
+        our_time, their_time = best_times(ours, theirs, rounds=4)
         yield [
             name,
             f"{duration(our_time)}, {ours.megabytes:.0f} MB",
@@ -122,6 +128,9 @@ def main() -> None:
     parser.add_argument("--form", action="append", choices=FORMS, help="default: all of them")
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
+        # An installed package has its bytecode, as pandas has. A checkout may not.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
         print_table(
             [f"{arguments.rows:,} rows × 6", "descent-lab fit", "pandas + lstsq", "Time", "Memory"],
             measure(Path(folder, "table.csv"), arguments.form or list(FORMS), arguments.rows),

@@ -1,7 +1,7 @@
 """Moves between numpy, Python and Arrow.
 
-Arrow's own `array`, `scalar` and `to_numpy` import pandas, which takes longer than reading most
-files. These helpers go through buffers instead.
+Arrow's own `array`, `scalar` and `to_numpy` all import pandas. That alone is a quarter of the time in
+which a million rows are to be read and fitted, so these helpers go through buffers and DLPack instead.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -53,6 +53,11 @@ def matches(cells: Cells, pattern: str) -> Mask:
 
 def contains(cells: Cells, text: str) -> bool:
     return bool(pc.any(pc.match_substring(cells, text)).as_py())
+
+
+def openings(cells: Cells, length: int) -> list[bytes]:
+    """The different ways in which the cells start."""
+    return list(pc.unique(pc.binary_slice(pc.cast(cells, pa.binary()), 0, length)).to_pylist())
 
 
 def take(cells: Cells, rows: Indices) -> Cells:

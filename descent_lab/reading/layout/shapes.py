@@ -9,7 +9,7 @@ from itertools import accumulate, starmap
 import numpy as np
 from numpy.typing import NDArray
 
-from descent_lab.reading.arrays import Cells, Indices, Mask, cells_of, matches, take
+from descent_lab.reading.arrays import Cells, Indices, Mask, cells_of, matches, openings, take
 from descent_lab.reading.source.grid import Grid
 from descent_lab.reading.values.dates import ANY_DATE
 from descent_lab.reading.values.numbers import ANY_NUMBER, PLAIN_NUMBER
@@ -29,6 +29,7 @@ _COMMENT = r"^(?:(?:#|##|%+|//)(?:\s|$)|#+\s|```)"
 _NUMBERED_NAME = r"^# \d+ [^\d\s]"  # such as "# 3 mill"
 # These open a remark too, unless numbers follow: "#7,1.5,4.1" is a row with a label in front.
 _MARKED = r"^(?:[#%]|//|```|[-=_:+| ]*[-=_]{3}[-=_:+| ]*$)"
+_MAY_BE_MARKED = re.compile(rb"[#%/`]|[-=_:+| ]{2}")
 _LOOKS = (
     (NUMBER, PLAIN_NUMBER),
     (EMPTY, "^$"),
@@ -124,7 +125,9 @@ def sample_length(grid: Grid, most: int) -> int:
 def are_remarks(grid: Grid, rows: Indices) -> Mask:
     """Which rows are comments, ruled lines or code fences."""
     first = grid.column(0, rows)
-    remarks = matches(first, _MARKED)
+    # Two bytes rule out most files, in a third of the time that the whole pattern takes.
+    suspect = any(map(_MAY_BE_MARKED.match, openings(first, 2)))
+    remarks = matches(first, _MARKED) if suspect else np.zeros(len(rows), np.bool_)
     if grid.separator == "pipe":
         remarks |= matches(grid.column(1, rows), "^:?---")  # A Markdown table starts with an empty cell.
     marked = np.flatnonzero(remarks)

@@ -115,6 +115,11 @@ class Ledger:
         columns = [column[kept] for column in self.columns]
         return replace(self, rows=self.rows[kept], columns=columns, labels=self.labels.at(kept))
 
+    def upside_down(self) -> "Ledger":
+        turned = self.part(slice(None, None, -1))
+        vars(turned)["totals"] = self.totals  # They are the same, and slow to add up backwards.
+        return turned
+
     def numbers(self, places: Indices | slice) -> Floats:
         return np.stack([column[places] for column in self.columns], axis=-1)
 

@@ -52,7 +52,7 @@ def summary_of_the_rest(ledger: Ledger) -> tuple[list[int], list[int]]:
             np.argmax(column > total / 3)
             for column, total in zip(ledger.columns, ledger.totals[1], strict=True)
         ]
-        places = np.unique(np.r_[0, marked, largest])
+        places = np.r_[0, marked, largest]
     suspects = Suspects(ledger, places)
     rest = Tally(*(ledger.totals[:, None] - Tally.terms(suspects.values)))
     # Only the largest row can be the sum, while any row might be the mean.

@@ -15,7 +15,6 @@ from descent_lab.reading.values.columns import Column
 _MOST_COLUMNS = 12
 _MOST_LEVELS = 4
 _OUTSIZED = 1.5
-_UPWARDS = slice(None, None, -1)
 
 
 @dataclass
@@ -40,9 +39,10 @@ def find_summaries(columns: Sequence[Column], measures: Sequence[Floats]) -> Sum
                 break
             found.matched += groups
             ledger, groups = _without(ledger, groups), []
-        for way in (slice(None), _UPWARDS):
-            if block := closing_block(turned := ledger.part(way)):
-                _take_block(found, turned, block, opening=way is _UPWARDS)
+        for opening in (False, True):
+            turned = ledger.upside_down() if opening else ledger
+            if block := closing_block(turned):
+                _take_block(found, turned, block, opening=opening)
                 ledger = _without(ledger, found.matched + found.following)
         # A lone subtotal counts only now, since it may have been the first row of a block.
         sure, unsure = (ledger.rows[places].tolist() for places in summary_of_the_rest(ledger))
@@ -55,7 +55,7 @@ def find_summaries(columns: Sequence[Column], measures: Sequence[Floats]) -> Sum
 
 def _subtotals_either_way(ledger: Ledger) -> Iterator[list[int]]:
     """Below their groups, and above them."""
-    for turned in (ledger, ledger.part(_UPWARDS)):
+    for turned in (ledger, ledger.upside_down()):
         yield turned.rows[subtotals(turned)].tolist()
 
 

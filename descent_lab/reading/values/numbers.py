@@ -89,7 +89,7 @@ def odd_signs(cells: Cells) -> tuple[str, Indices]:
 
 def parse_numbers(cells: Cells, decimal: str) -> Floats:
     """NaN where a cell is not a finite number."""
-    values = np.full(len(cells), np.nan)
+    values = np.empty(len(cells))
     start = 0
     # Chunk by chunk, so that one untidy cell slows only its neighbours.
     for chunk in cells.chunks:
