@@ -85,8 +85,8 @@ class Landscape:
         notes = [_("θ is for the scaled features.")] * (problem.scale != "none")
         others = [index for index in range(problem.size) if index not in self.pair]
         if others:
-            held = [f"{symbols(problem)[i]} = {brief(problem.exact_theta[i])}" for i in others[:3]]
-            listed = ", ".join(held + ["…"] * (len(others) > 3))
+            held = [f"{symbols(problem)[i]} = {brief(problem.exact_theta[i])}" for i in others[:2]]
+            listed = ", ".join(held + ["…"] * (len(others) > 2))
             notes.append(_("The path is a projection. Held at the exact solution: {values}.", values=listed))
         return " ".join(notes)
 

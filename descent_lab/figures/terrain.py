@@ -21,7 +21,7 @@ _FARTHEST_UNPENALISED = 2.5
 _RIM = 1.12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Spot:
     name: str
     point: Array

@@ -38,7 +38,11 @@ def contour_view(terrain: Terrain, picks: bool) -> Json:
         y_axis["scaleanchor"] = "x"
 
     traces = _rings(terrain, centre + half * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]))
-    keys = [spot.key() for spot in reversed(terrain.minima) if spot.color == style.INK]
+    in_view = [spot for spot in terrain.minima if (np.abs(spot.point - centre) <= half).all()]
+    keys = [spot.key() for spot in reversed(in_view) if spot.color == style.INK]
+    notes = [_("The axes' scales differ.")] * (not equal_scales)
+    if any(spot.hollow and spot not in in_view for spot in terrain.minima):
+        notes.append(_("The minimum without the penalty is out of view."))
     marks = []
     if landscape.problem.ridge or len(terrain.minima) > 1:
         traces.append(_ridge_path(terrain))
@@ -55,7 +59,7 @@ def contour_view(terrain: Terrain, picks: bool) -> Json:
         marks=marks + terrain.path_marks(landscape.cost_at(_CEILING * terrain.rim)),
         keys=keys,
         options=["downhill"],
-        note="" if equal_scales else _("The axes' scales differ."),
+        note=" ".join(notes),
         hint=_hint(picks) * (len(keys) == 1),
         picks=picks,
         probes=True,

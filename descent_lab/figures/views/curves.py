@@ -62,7 +62,7 @@ def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
     floor_name = (
         _("lowest possible") if len(lowest) > 1 else _("lowest possible: {cost}", cost=next(iter(lowest)))
     )
-    keys = [style.key(floor_name, style.MUTED, "dashed")]
+    keys = [*_held_out_keys(tracks), style.key(floor_name, style.MUTED, "dashed")]
     for track in tracks:
         if (costs := track.held_out_costs) is not None:
             color = track.color if len(tracks) > 1 else _HELD_OUT
@@ -72,7 +72,6 @@ def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
             traces += _early_stop(track, costs, color, time_axis)
             marks.insert(0, track.mark("series", own=True, y=Near(costs), color=color, hollow=True))
             shown.append(costs[track.clock <= _horizon(until)])
-    keys += _held_out_keys(tracks)
 
     best, values = min(floor["y0"] for floor in floors), np.concatenate(shown)
     start = max(track.costs[0] for track in tracks if track.clock[0] <= tracks[0].clock[0]) or 1.0
@@ -110,14 +109,15 @@ def _early_stop(track: Track, costs: Array, color: str, time_axis: Json) -> list
 def _held_out_keys(tracks: list[Track]) -> list[Json]:
     if all(track.held_out_costs is None for track in tracks):
         return []
-    if len(tracks) > 1 or (step := tracks[0].early_stop_step) is None:
-        return [
-            style.key(_("held out"), style.MUTED, "dotted"),
-            style.key(_("its lowest"), style.MUTED, "star"),
-        ]
+    lead, alone = tracks[0], len(tracks) == 1
+    penalised = any(track.problem.ridge for track in tracks)
+    training = _("training, with the penalty") if penalised else _("training")
+    color, step = _HELD_OUT if alone else style.MUTED, lead.early_stop_step
+    lowest = _("its lowest: step {step:,}", step=step) if alone and step is not None else _("its lowest")
     return [
-        style.key(_("held out"), _HELD_OUT, "dotted"),
-        style.key(_("its lowest: step {step:,}", step=step), _HELD_OUT, "star"),
+        style.key(training, lead.color if alone else style.MUTED),
+        style.key(_("held out"), color, "dotted"),
+        style.key(lowest, color, "star"),
     ]
 
 

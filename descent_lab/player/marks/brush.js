@@ -117,12 +117,18 @@ export class Brush {
     return this.context.measureText(text).width;
   }
 
-  /** Centred on a pixel, with a halo. @param {string} text @param {Pixel} pixel */
+  /** Centred on a pixel. @param {string} text @param {Pixel} pixel */
   write(text, pixel) {
-    const { context } = this;
-    Object.assign(context, { font: this.theme.smallFont, textAlign: "center", textBaseline: "middle" });
-    context.lineWidth = 3.5 * this.size;
-    this.using(PAPER, () => context.strokeText(text, ...pixel), 0.85);
-    context.fillText(text, ...pixel);
+    Object.assign(this.context, { font: this.theme.smallFont, textAlign: "center", textBaseline: "middle" });
+    this.context.fillText(text, ...pixel);
+  }
+
+  /** Words on a patch of paper. @param {string} text @param {Pixel} pixel */
+  tag(text, [x, y]) {
+    const [width, height] = [this.measure(text) + 8 * this.size, 1.4 * this.theme.smallSize];
+    this.context.beginPath();
+    this.context.roundRect(x - width / 2, y - height / 2, width, height, height / 3);
+    this.using(PAPER, () => this.context.fill(), 0.9);
+    this.write(text, [x, y]);
   }
 }

@@ -1,5 +1,5 @@
 // A track's fit among the data: its line, its plane, its predictions and its residuals.
-import { PAPER } from "./brush.js";
+import { holds, PAPER } from "./brush.js";
 
 /** @import { Easel } from "./draw.js" */
 
@@ -30,7 +30,11 @@ export function drawCurve({ brush, geometry, tracks }, mark, pose) {
   const { box, scaled } = geometry;
   const width = tracks > 1 ? 3.2 - (1.3 * mark.track) / (tracks - 1) : 2.8;
   const { color } = pose.track;
-  if (scaled !== box) brush.using(color, () => brush.stroke([pixels], width), 0.5);
+  if (scaled !== box) {
+    // A line that is partly in the band bends at its edge, so that part must not look like the line itself.
+    const crossing = pixels.some((pixel) => holds(scaled, pixel));
+    brush.using(color, () => (crossing ? brush.stroke([pixels], 1.2, [2, 4]) : brush.stroke([pixels], width)));
+  }
   brush.using(color, () => {
     brush.clip(scaled);
     brush.stroke([pixels], width);

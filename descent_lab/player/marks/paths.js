@@ -74,9 +74,9 @@ function ballRadius({ tracks }, { track }) {
 
 /** Beside a pixel and inside the box. @param {Brush} brush @param {Box} box @param {string} text @param {Pixel} pixel */
 function label(brush, { left, top, width, height }, text, [x, y]) {
-  const [half, rise] = [brush.measure(text) / 2 + 4, 16 * brush.size];
+  const [half, rise] = [brush.measure(text) / 2 + 4, 18 * brush.size];
   const room = { left: left + half, top: top + rise / 2, width: width - 2 * half, height: height - rise };
-  brush.write(text, keptIn(room, [x, y - rise < room.top ? y + rise : y - rise]));
+  brush.tag(text, keptIn(room, [x, y - rise < room.top ? y + rise : y - rise]));
 }
 
 /** @param {Easel} easel @param {PathMark} mark @param {Pose} pose */
