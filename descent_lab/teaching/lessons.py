@@ -341,5 +341,5 @@ LESSONS = {
         tuple(SAMPLES["wave"].preset.changed(GLIDE | {"degree": degree}) for degree in (1, 3, 9)),
         _overfitting,
     ),
-    "ridge": Lesson(Message("What the penalty does"), "age-height", (Settings(ridge=50),), _penalty),
+    "ridge": Lesson(Message("What the penalty does"), "five-points", (Settings(ridge=5),), _penalty),
 }

@@ -5,6 +5,7 @@ from functools import cache
 import streamlit as st
 
 from descent_lab.experiment import Experiment
+from descent_lab.figures.scene import opening_scene
 from descent_lab.messages import _, language, speaking
 from descent_lab.teaching.lessons import LESSONS
 from descent_lab.ui import shell, text
@@ -58,9 +59,7 @@ def show_lesson(session: Session, key: str) -> None:
             mark = _("Right.") if guess == quiz.right else _("Not quite.")
             text.say(f"{mark} {quiz.answer}")
     if guess is None:
-        # The data and its surface, with nothing moving yet.
-        views = [view | {"options": [], "keys": []} for view in scene["views"][:2]]
-        play(scene | {"views": views, "timeline": None}, "lesson_setting")
+        play(opening_scene(scene), "lesson_setting")
         return
     play(scene, "lesson_player")
     with st.container(horizontal=True):

@@ -17,4 +17,4 @@ def test_each_lesson_marks_the_answer_that_its_text_gives():
     }
     assert "It costs 0.24, at θ = (0.4, 0.8)" in quizzes["cost"].answer
     assert "269 times" in quizzes["scaling"].answer
-    assert "It becomes 0.0319." in quizzes["ridge"].answer  # half of 0.0639
+    assert "It becomes 0.4." in quizzes["ridge"].answer  # half of 0.8
