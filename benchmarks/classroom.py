@@ -18,7 +18,7 @@ from benchmarks.timing import duration, print_table
 from tests.driving import Server, launch, serving
 from tests.visitor import Visitor
 
-CLASS, UPLOADERS, CHANGES, CLASSES = 60, 30, 5, 4
+CLASS, UPLOADERS, CHANGES, CLASSES = 60, 30, 5, 3
 Row = list[str]
 
 _COUNT_CONTEXTS = """
@@ -83,6 +83,27 @@ def classes(server: Server) -> Iterator[Row]:
     ]
 
 
+def shuffled_together(server: Server, folder: Path) -> Iterator[Row]:
+    """Shuffled SGD shares its epochs among threads, which must not slow a class down."""
+    data = write_table(folder, 20_000, 1).read_bytes()
+
+    def descend(_number: int) -> float:
+        visitor, _waited = arrive(server.url)
+        visitor.upload("rows.csv", data)
+        visitor.rerun()
+        visitor.type(epochs="20")
+        visitor.press("method", "SGD")
+        waited = visitor.rerun()
+        visitor.leave()
+        return waited
+
+    with ThreadPoolExecutor(UPLOADERS) as pool:
+        yield [
+            f"{UPLOADERS} run shuffled SGD on 20,000 rows",
+            spread(list(pool.map(descend, range(UPLOADERS)))),
+        ]
+
+
 def long_run(server: Server, folder: Path) -> Iterator[Row]:
     (busy, _), (other, _) = arrive(server.url), arrive(server.url)
 
@@ -108,14 +129,14 @@ def long_run(server: Server, folder: Path) -> Iterator[Row]:
     other.leave()
 
 
-def hundred_changes(server: Server) -> Iterator[Row]:
+def many_changes(server: Server) -> Iterator[Row]:
     with sync_playwright() as playwright:
         tab = Tab(launch(playwright), server.url)
         tab.page.add_init_script(_COUNT_CONTEXTS)
         tab.page.reload()
         tab.settle()
         devtools, heaps = tab.page.context.new_cdp_session(tab.page), []
-        for change in range(1, 101):
+        for change in range(1, 61):
             # A new start rebuilds the surface, and turning the intercept off takes it away.
             if change == 1:
                 tab.page.get_by_text("More settings").click()
@@ -124,11 +145,11 @@ def hundred_changes(server: Server) -> Iterator[Row]:
                 tab.settle()
             else:
                 tab.type("Start", f"{-change / 50}, 1")
-            if change % 25 == 0:
+            if change % 20 == 0:
                 devtools.send("HeapProfiler.collectGarbage")
                 heaps.append(f"{devtools.send('Runtime.getHeapUsage')['usedSize'] / 1e6:.0f}")
         live = tab.page.evaluate("[...contexts].filter((context) => !context.isContextLost()).length")
-    yield ["A tab's heap after 25, 50, 75 and 100 changes", f"{', '.join(heaps)} MB"]
+    yield ["A tab's heap after 20, 40 and 60 changes", f"{', '.join(heaps)} MB"]
     yield ["Its live WebGL contexts at the end", str(live)]
 
 
@@ -138,7 +159,12 @@ def main() -> None:
         serving(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as server,
         TemporaryDirectory() as folder,
     ):
-        parts = (classes(server), long_run(server, Path(folder)), hundred_changes(server))
+        parts = (
+            classes(server),
+            shuffled_together(server, Path(folder)),
+            long_run(server, Path(folder)),
+            many_changes(server),
+        )
         print_table(["What", "Measured"], (row for part in parts for row in part))
 
 

@@ -55,6 +55,12 @@ class Tab:
         field.press("Enter")
         return self.settle()
 
+    def paste(self, text: str) -> float:
+        box = self.page.get_by_test_id("stMain").locator("textarea")
+        box.fill(text)
+        box.press("Control+Enter")
+        return self.settle()
+
     def click(self, role: str, name: str) -> float:
         self.page.get_by_role(role, name=name).first.click()  # type: ignore[arg-type]
         return self.settle()

@@ -72,6 +72,9 @@ class Visitor:
         for key, text in texts.items():
             self.widgets[key] = WidgetState(id=self.widget_ids[key], string_value=text)
 
+    def press(self, key: str, label: str) -> None:
+        self.widgets[key] = WidgetState(id=self.widget_ids[key], string_array_value={"data": [label]})
+
     def upload(self, name: str, data: bytes) -> None:
         request = BackMsg()
         request.file_urls_request.session_id = self.session_id

@@ -1,7 +1,9 @@
 """The `descent-lab` command: its arguments, and the way a refusal ends it."""
 
 import argparse
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -95,6 +97,8 @@ def main(words: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe would otherwise fail on θ.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Python's last sweep for garbage would add an eighth to a small command.
+    atexit.register(gc.freeze)
     language = "en"
     try:
         arguments = _parser().parse_args(_joined(sys.argv[1:] if words is None else words))
