@@ -81,15 +81,15 @@ def validation_scene(curve: ValidationCurve, swept: Swept, in_use: float) -> Jso
 
     training, held_out = _("training cost"), _("held-out cost")
     traces = [
-        series(training, curve.training_costs, style.POINTS, "circle"),
-        series(held_out, curve.held_out_costs, style.SERIES[0], "circle-open"),
+        series(training, curve.training_costs, style.SERIES[0], "circle"),
+        series(held_out, curve.held_out_costs, style.SERIES[1], "circle-open"),
     ]
-    keys = [style.key(training, style.POINTS), style.key(held_out, style.SERIES[0])]
+    keys = [style.key(training, style.SERIES[0]), style.key(held_out, style.SERIES[1])]
     keys.append(style.key(_("in use: {rate}", rate=brief(in_use, 9)), style.INK))
     if swept.has_best:
-        marker = {"color": style.SERIES[1], "size": 12, "symbol": "diamond"}
+        marker = {"color": style.INK, "size": 12, "symbol": "diamond"}
         traces.append(style.dots([curve.best], [typical], marker, style.hover((name, "x"), (held_out, "y"))))
-        keys.append(style.key(_("best: {rate}", rate=brief(curve.best, 6)), style.SERIES[1], "diamond"))
+        keys.append(style.key(_("best: {rate}", rate=brief(curve.best, 6)), style.INK, "diamond"))
     ends = [*values, in_use] if in_use else values  # λ = 0 has no place on a log scale
     if swept.logarithmic:
         across = style.log_axis(name, min(ends), max(ends))

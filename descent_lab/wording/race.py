@@ -13,7 +13,7 @@ from gd_core.advice.status import NEAR_ENOUGH
 
 def named(racers: Sequence[Experiment]) -> dict[str, Experiment]:
     """Each run under its number and the first thing that tells it from the others."""
-    usual = {"degree": _("degree {degree}", degree=1), "ridge": "λ 0"}
+    usual = {"degree": _("degree {degree}", degree=1), "ridge": "λ = 0"}
     parts = [usual | settings_parts(racer) for racer in racers]
     telling: list[str] = []
     names = [""] * len(racers)

@@ -89,7 +89,9 @@ def digits_needed(experiment: Experiment, model: gd.Model) -> list[int]:
     problem = experiment.problem
     with np.errstate(over="ignore", invalid="ignore"):
         terms = np.append(model.intercept, model.coefficients * problem.summary.means)[-problem.size :]
-        sizes = np.minimum(np.abs(terms) / (problem.summary.y_deviation or math.inf), 1e11)
+        # A model that is far off, such as a diverged one, has no such precision to show.
+        error = np.fmax(problem.summary.y_deviation or math.inf, abs(terms.sum() - problem.y.mean()))
+        sizes = np.minimum(np.abs(terms) / error, 1e11)
     return [math.ceil(math.log10(size)) + 3 if size > 100 else 0 for size in sizes]
 
 
@@ -127,11 +129,11 @@ def settings_parts(experiment: Experiment) -> dict[str, str]:
     if experiment.stochastic and plan.order is gd.Order.FILE:
         parts["order"] = choice_label("order", plan.order)
     if plan.rule.takes("beta") and settings.beta != DEFAULTS.beta:
-        parts["beta"] = f"β {brief(settings.beta, 6)}"
+        parts["beta"] = f"β = {brief(settings.beta, 6)}"
     if settings.degree > 1:
         parts["degree"] = _("degree {degree}", degree=settings.degree)
     if settings.ridge:
-        parts["ridge"] = f"λ {brief(settings.ridge, 6)}"
+        parts["ridge"] = f"λ = {brief(settings.ridge, 6)}"
     if held_out := experiment.problem.held_out:
         parts["holdout"] = ngettext("{count:,} row held out", "{count:,} rows held out", len(held_out.rows))
     if plan.schedule != gd.Schedule.CONSTANT:

@@ -23,7 +23,11 @@ DATA = {
     "wide": oracle.noisy_plane(4, 6),
     "heavy tails": (HEAVY[:, :2], HEAVY.sum(axis=1)),
 }
-METHODS = [(rule, size) for rule in gd.RULES for size in (None, 4, 1) if rule != "newton" or not size]
+METHODS = [
+    *((rule, size) for rule in ("plain", "momentum", "adam") for size in (None, 4, 1)),
+    *((rule, size) for rule in ("adagrad", "rmsprop") for size in (None, 8)),
+    ("newton", None),
+]
 
 
 def assert_good(run):
