@@ -7,7 +7,7 @@ from pathlib import Path
 from descent_lab import player
 from descent_lab.experiment import Pipeline
 from descent_lab.exports.page import document, embedded_player, player_scripts, run_section
-from descent_lab.figures.scene import run_scene
+from descent_lab.figures.scene import opening_scene, run_scene
 from descent_lab.messages import _
 from descent_lab.teaching.lessons import LESSONS, Lesson
 from descent_lab.teaching.samples import SAMPLES, Sample
@@ -16,7 +16,7 @@ from descent_lab.wording.markup import tag
 
 def _lesson_page(lesson: Lesson) -> str:
     experiments = lesson.experiments()
-    quiz = lesson.quiz(*experiments)
+    quiz, scene = lesson.quiz(*experiments), lesson.scene(experiments)
     return "".join(
         [
             tag("h1", lesson.title, "gd-verdict"),
@@ -26,8 +26,9 @@ def _lesson_page(lesson: Lesson) -> str:
             "<details>",
             tag("summary", _("Make your prediction, then play the answer")),
             tag("p", quiz.answer, "gd-text"),
-            embedded_player(lesson.scene(experiments)),
+            embedded_player(scene),
             "</details>",
+            embedded_player(opening_scene(scene)),
         ]
     )
 

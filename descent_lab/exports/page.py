@@ -49,10 +49,10 @@ def cell(title: str, body: str) -> str:
     return f"<div>{frame}{untrusted}<style>.gd-untrusted {{ display: none }}</style></div>"
 
 
-def _packed(text: str, name: str) -> str:
+def _packed(text: str, kind: str) -> str:
     """In base64, so nothing in the text can close the element. bootstrap.js unpacks it."""
     data = base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
-    return f'<script type="application/gzip" id="{name}">{data}</script>'
+    return f'<script type="application/gzip" class="{kind}">{data}</script>'
 
 
 @cache

@@ -14,12 +14,12 @@
   }
 
   // A page opened from disk cannot import files, so each module gets an address that holds its text.
-  const sources = Object.entries(JSON.parse(await unzip(document.getElementById("gd-modules"))));
+  const sources = Object.entries(JSON.parse(await unzip(document.querySelector(".gd-modules"))));
   const addresses = sources.map(([name, text]) => [name, `data:text/javascript,${encodeURIComponent(text)}`]);
   addScript("importmap", JSON.stringify({ imports: Object.fromEntries(addresses) }));
 
   // The pages of a gallery share one plotly.js, and so hold none.
-  const plotly = document.getElementById("gd-plotly");
+  const plotly = document.querySelector(".gd-plotly");
   if (plotly) addScript("", await unzip(plotly));
 
   const entry = "player/offline.js";

@@ -1,15 +1,21 @@
 // The player in an exported page or a notebook's cell.
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
+import { ViewGrid } from "./view_grid.js";
 
 /** @param {HTMLElement} root @param {PackedScene} packed */
 export function play(root, packed) {
   const scene = unpack(packed);
-  const player = new Player(root, window.Plotly, () => {});
-  player.show(scene);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => player.show(scene));
+  const shown = new (scene.timeline ? Player : ViewGrid)(root, window.Plotly, () => {});
   // A lesson keeps its answer folded away until it is asked for.
-  root.closest("details")?.addEventListener("toggle", () => player.begin());
+  const fold = root.closest("details");
+  if (!fold) root.style.setProperty("--gd-headroom", `${root.offsetTop}px`);
+  shown.show(scene);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => shown.show(scene));
+  fold?.addEventListener("toggle", () => {
+    fold.scrollIntoView();
+    if (shown instanceof Player) shown.begin();
+  });
   if (document.body.matches(".gd-cell") && frameElement) fitFrame(/** @type {HTMLElement} */ (frameElement));
 }
 
