@@ -24,7 +24,7 @@ _BRISK = 0.9  # of the limit
 _LOUDER = 2  # times the quiet rate, which aims at 1% where 5% will do
 _FAR_SLOWER = 4  # times less of a rate
 _BATCH_GROWTH = 16
-_MOST_SIMPLER_MODELS = 3  # tried for each remedy
+_MOST_SIMPLER_MODELS = 6  # tried for each remedy
 
 _SCALED: Changes = AUTOMATIC | {"scale": Scale.STANDARD, "start": None}
 _ALL_ROWS: Changes = AUTOMATIC | {"batch_size": None}
@@ -228,11 +228,11 @@ class _Diagnosis:
             yield Finding(Cause.OVERFITTING, numbers, fixes)
 
     def _simpler(self, kind: Remedy, models: list[Changes]) -> tuple[Fix, ...]:
-        """The first of these models that does not overfit in its turn, with a method that arrives there."""
+        """The best of these models that does not overfit in its turn, or else the best of them."""
         for model in models[:_MOST_SIMPLER_MODELS]:
             if not find_overfit(changed_problem(self.problem, model)):
                 return self._with_a_method(kind, model)
-        return ()
+        return self._with_a_method(kind, models[0]) if models else ()
 
     def _with_a_method(self, kind: Remedy, changes: Changes) -> tuple[Fix, ...]:
         methods = [{}, AUTOMATIC, self.trials.newton()]
