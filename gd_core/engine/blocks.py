@@ -18,15 +18,13 @@ import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_core.engine.batches import is_steady
-from gd_core.engine.chain import Chain, as_columns, in_pieces
+from gd_core.engine.chain import LARGEST_MAP, Chain, as_columns, in_pieces
 from gd_core.engine.leg import Leg
 from gd_core.engine.threads import products
 from gd_core.options import Update
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
 from gd_core.rules import Rule
-
-_LARGEST_MAP = 32  # with a larger state, multiplying maps costs more than a loop over the blocks
 
 
 def suits_blocks(problem: LeastSquares, plan: Plan) -> bool:
@@ -36,7 +34,7 @@ def suits_blocks(problem: LeastSquares, plan: Plan) -> bool:
 
 def block_steps(plan: Plan, height: int) -> int:
     size = len(plan.start) * (1 + len(plan.rule.memory))
-    return max(1, (8 if size <= 8 else 12 if size <= 16 else 16 if size <= _LARGEST_MAP else 24) // height)
+    return max(1, (8 if size <= 8 else 12 if size <= 16 else 16 if size <= LARGEST_MAP else 24) // height)
 
 
 class _Response(NamedTuple):
@@ -71,7 +69,7 @@ class Blocks(Leg):
         self._to_state = self._moves(along)
         self._to_errors = self._solved(rows, along)
         self._carried = self._per_entry(lambda response: response.carried[:, -1])
-        self._chain = self._chained() if self._to_state.shape[1] <= _LARGEST_MAP else None
+        self._chain = self._chained() if self._to_state.shape[1] <= LARGEST_MAP else None
 
     def _responded(self, ridge: float) -> _Response:
         stretch, rule = self.stretch, self.plan.rule
@@ -119,7 +117,8 @@ class Blocks(Leg):
     def _solved(self, rows: Floats, along: Floats) -> Floats:
         """From [*state, −1] before a block to its errors: [block, row, state]. It may overwrite `rows`."""
         height, design = self._height, rows[:, :, :-1].transpose(1, 0, 2)
-        coupling = self.scratch.array("coupling", len(design), len(rows), len(rows))
+        # The maps come later, and take over its place in the cache.
+        coupling = self.scratch.array("maps", len(design), len(rows), len(rows))
         if self._slots == 1 and not self._penalised:
             # θ drifts nowhere by itself, and a step's push is the same on every later step as on the end.
             products(design, self._to_state, out=coupling)

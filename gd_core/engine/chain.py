@@ -14,6 +14,7 @@ import numpy as np
 from gd_core.arrays import Floats, Ints
 from gd_core.engine.threads import products
 
+LARGEST_MAP = 32  # with a larger state, multiplying maps costs more than following the state itself
 _FEW = 16
 _SPARSE = 8  # with this many maps for each wanted state, the other states are not worth finding
 

@@ -1,6 +1,7 @@
-"""One stretch of a run, made ready before the state that it starts from is known."""
+"""One stretch of a run, and what every way of taking its steps has in common."""
 
 import math
+import threading
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
@@ -13,8 +14,8 @@ from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
 
 
-class Scratch:
-    """Large arrays that one leg leaves to a later one. Fresh memory would cost a third of the time."""
+class Scratch(threading.local):
+    """Large arrays that one leg leaves to the next in its thread. Fresh memory is slow to touch."""
 
     def __init__(self) -> None:
         self._kept: dict[str, Floats] = {}
@@ -37,7 +38,7 @@ class Leg(ABC):
     needs_errors: bool
     scratch: Scratch
 
-    workers: ClassVar[int] = 0  # threads to make legs ahead in, where making one is most of its work
+    workers: ClassVar[int] = 0  # the threads that pay, for a kind of leg that works by maps
 
     @abstractmethod
     def walk(self, state: Floats) -> tuple[Floats, Floats]:

@@ -1,17 +1,18 @@
 """Get a run's states at chosen steps, by whichever way is quickest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from itertools import cycle
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
 from gd_core.engine.batches import Stretch, stretches
-from gd_core.engine.chain import as_columns, basis_like, capped
+from gd_core.engine.chain import LARGEST_MAP, as_columns, basis_like, capped
 from gd_core.engine.doubling import repeated
 from gd_core.engine.frames import distinct_steps
-from gd_core.engine.leg import Leg, Scratch
+from gd_core.engine.leg import Scratch
 from gd_core.engine.progress import Progress, part_of
 from gd_core.engine.threads import made_ahead
 from gd_core.engine.work import best_strategy, doubling_work, stretch_length, walking_work
@@ -22,6 +23,33 @@ from gd_core.problem.least_squares import LeastSquares
 __all__ = ["Progress", "Stepper", "part_of"]
 
 _FEWEST_THREADED = 4  # stretches: fewer do not pay for starting threads
+
+
+class _Walked(NamedTuple):
+    """One stretch, done."""
+
+    first: int  # the index of its first stop
+    taken: Ints  # the steps from its start to each of its stops
+    states: Floats  # at those stops, and then at its end
+    errors: Floats
+    last_step: int
+
+
+def _in_turn(
+    walked: Callable[[Stretch, Floats], _Walked], each_stretch: Iterator[Stretch], state: Floats
+) -> Generator[_Walked, None, None]:
+    for stretch in each_stretch:
+        yield (leg := walked(stretch, state))
+        state = leg.states[-1]
+
+
+def _chained(from_a_basis: Generator[_Walked, None, None], state: Floats) -> Generator[_Walked, None, None]:
+    """Stretches that were walked from a basis are maps, and need not have waited for one another."""
+    with closing(from_a_basis):
+        for leg in from_a_basis:
+            states = (capped(leg.states) @ as_columns(state)).reshape(-1, *state.shape)
+            yield leg._replace(states=states)
+            state = states[-1]
 
 
 class Stepper:
@@ -69,7 +97,7 @@ class Stepper:
         state = self._plan.first_state() if state is None else state
         states, error_sums = np.full((len(stops), *state.shape), np.nan), np.zeros(len(stops))
         states[stops == begin] = state
-        for first, taken, reached, errors in self._legs(stops, begin, state, needs_errors):
+        for first, taken, reached, errors, _ in self._legs(stops, begin, state, needs_errors):
             states[first : first + len(taken)] = reached[: len(taken)]
             if needs_errors:
                 cuts = np.append(0, taken[taken < len(errors)])
@@ -79,33 +107,31 @@ class Stepper:
                 break
         return states, error_sums
 
-    def _legs(
-        self, stops: Ints, begin: int, state: Floats, needs_errors: bool
-    ) -> Iterator[tuple[int, Ints, Floats, Floats]]:
-        """For each stretch: its first stop's index, the steps to its stops, the states there, all errors."""
+    def _legs(self, stops: Ints, begin: int, state: Floats, needs_errors: bool) -> Iterator[_Walked]:
         problem, plan, end = self._problem, self._plan, int(stops[-1])
         strategy = best_strategy(problem, plan, end - begin, columns=state[0, 0].size)
-        length = stretch_length(problem, plan, strategy)
+        length, scratch = stretch_length(problem, plan, strategy), Scratch()
 
         @allow_overflow
-        def leg_over(task: tuple[Stretch, Scratch]) -> tuple[int, Leg]:
-            stretch, scratch = task
-            steps = len(stretch.rates)
-            first, last = np.searchsorted(stops, [stretch.begin, stretch.begin + steps], side="right")
-            wanted = np.append(stops[first:last] - stretch.begin, steps)
-            return int(first), strategy.leg(problem, plan, stretch, wanted, needs_errors, scratch)
+        def walked(stretch: Stretch, start: Floats) -> _Walked:
+            last_step = stretch.begin + len(stretch.rates)
+            first, last = np.searchsorted(stops, [stretch.begin, last_step], side="right")
+            wanted = np.append(stops[first:last], last_step) - stretch.begin
+            states, errors = strategy.leg(problem, plan, stretch, wanted, needs_errors, scratch).walk(start)
+            return _Walked(int(first), wanted[:-1], states, errors, last_step)
 
-        workers = strategy.leg.workers if end - begin >= _FEWEST_THREADED * length else 0
-        scratches = cycle(
-            [Scratch() for _ in range(workers + 1)]
-        )  # one for each leg that is in use at a time
-        tasks = zip(stretches(problem, plan, begin, end, length), scratches, strict=False)
-        with closing(made_ahead(leg_over, tasks, workers)) as legs:
-            for first, leg in legs:
-                reached, errors = leg.walk(state)
-                state = reached[-1]
-                yield first, leg.wanted[:-1], reached, errors
-                self._tick((leg.stretch.begin + len(leg.stretch.rates) - begin) / (end - begin))
+        each_stretch, basis = stretches(problem, plan, begin, end, length), basis_like(plan.first_state())
+        long = end - begin >= _FEWEST_THREADED * length
+        if long and strategy.leg.workers and basis.shape[-1] <= LARGEST_MAP and not needs_errors:
+            legs = _chained(
+                made_ahead(partial(walked, start=basis), each_stretch, strategy.leg.workers), state
+            )
+        else:
+            legs = _in_turn(walked, each_stretch, state)
+        with closing(legs):
+            for leg in legs:
+                yield leg
+                self._tick((leg.last_step - begin) / (end - begin))
 
     @property
     @allow_overflow
@@ -120,7 +146,7 @@ class Stepper:
         """The maps from an epoch's start to these steps in it. The same pass finds the whole epoch's."""
         basis = basis_like(self._plan.first_state())
         legs = self._legs(np.append(offsets, self._per_epoch), 0, basis, needs_errors=False)
-        maps = capped(np.concatenate([reached[: len(taken)] for _, taken, reached, _ in legs]))
+        maps = capped(np.concatenate([leg.states[:-1] for leg in legs]))
         self._epoch_map = as_columns(maps[-1])
         return maps[:-1].reshape(len(offsets), basis.shape[2] - 1, basis.shape[2])
 
@@ -128,6 +154,6 @@ class Stepper:
         """The running error sum of an epoch that starts from each of these states, if all are alike."""
         basis = basis_like(self._plan.first_state())
         legs = self._legs(np.array([self._per_epoch]), 0, basis, needs_errors=True)
-        factor = stacked_triangle(errors.reshape(-1, basis.shape[2]) for *_, errors in legs)
+        factor = stacked_triangle(leg.errors.reshape(-1, basis.shape[2]) for leg in legs)
         errors = states.reshape(len(states), -1) @ factor[:, :-1].T + factor[:, -1]
         return np.asarray(np.sum(errors**2, axis=1))

@@ -20,8 +20,8 @@ _MULTIPLYING = Lock()
 def made_ahead(
     make: Callable[[Given], Made], items: Iterable[Given], workers: int
 ) -> Generator[Made, None, None]:
-    """`map(make, items)`, with at most `workers` results begun beyond the one that the caller has."""
-    if not (workers and _SPARE_CORES.acquire(blocking=False)):
+    """`map(make, items)`. Threads change when a result is made, and never what it is."""
+    if not _SPARE_CORES.acquire(blocking=False):
         yield from map(make, items)
         return
     try:
@@ -29,7 +29,7 @@ def made_ahead(
             under_way: deque[Future[Made]] = deque()
             for item in items:
                 under_way.append(pool.submit(make, item))
-                if len(under_way) > workers:
+                if len(under_way) > 2 * workers:
                     yield under_way.popleft().result()
             while under_way:
                 yield under_way.popleft().result()
