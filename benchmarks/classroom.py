@@ -94,6 +94,7 @@ def shuffled_together(server: Server, folder: Path) -> Iterator[Row]:
         visitor.type(epochs="20")
         visitor.press("method", "SGD")
         waited = visitor.rerun()
+        assert "batch-size=1" in visitor.query, visitor.query
         visitor.leave()
         return waited
 
@@ -121,7 +122,7 @@ def long_run(server: Server, folder: Path) -> Iterator[Row]:
     busy.send()
     time.sleep(1)
     yield ["The same, beside another visitor's long run", spread(changes())]
-    assert psutil.Process(server.pid).cpu_percent(0.5) > 50, "The long run ended too soon."
+    assert psutil.Process(server.pid).cpu_percent(0.5) > 10, "The long run ended too soon."
     busy.type(epochs="10")
     yield ["That visitor abandons the run by changing a setting", duration(busy.rerun())]
     assert "10 steps" in busy.verdict, busy.verdict

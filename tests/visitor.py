@@ -18,6 +18,8 @@ class Visitor:
         self.url = url
         self.http = requests.Session()
         self.http.trust_env = False
+        # Unlike a browser, requests does not try again when the server has just dropped an idle connection.
+        self.http.headers["Connection"] = "close"
         self.http.get(url + "_stcore/health")
         self.socket = connect(
             url.replace("http", "ws") + "_stcore/stream", max_size=None, proxy=None, open_timeout=60
