@@ -7,7 +7,6 @@ from descent_lab.figures import style
 from descent_lab.figures.packing import Json
 from descent_lab.figures.scene import still_scene
 from descent_lab.messages import _
-from descent_lab.teaching.sweeps import Swept
 from descent_lab.wording.numbers import brief
 from gd_core.advice.validation import ValidationCurve
 
@@ -64,9 +63,11 @@ def sweep_scene(sweep: gd.Sweep, run: gd.Run) -> Json:
     )
 
 
-def validation_scene(curve: ValidationCurve, swept: Swept, in_use: float) -> Json:
+def validation_scene(
+    curve: ValidationCurve, name: str, in_use: float, *, logarithmic: bool, has_best: bool
+) -> Json:
     """Training and held-out cost of the exact solution. A cost that is off the scale stands at its edge."""
-    name, values = str(swept.axis), curve.values
+    values = curve.values
     typical = float(curve.held_out_costs.min()) or 1.0
     costs = np.concatenate([curve.training_costs, curve.held_out_costs])
     low, top = np.clip([costs.min(), costs.max()], typical / _SPAN_BELOW, typical * _SPAN_ABOVE)
@@ -86,12 +87,12 @@ def validation_scene(curve: ValidationCurve, swept: Swept, in_use: float) -> Jso
     ]
     keys = [style.key(training, style.SERIES[0]), style.key(held_out, style.SERIES[1])]
     keys.append(style.key(_("in use: {rate}", rate=brief(in_use, 9)), style.INK))
-    if swept.has_best:
+    if has_best:
         marker = {"color": style.INK, "size": 12, "symbol": "diamond"}
         traces.append(style.dots([curve.best], [typical], marker, style.hover((name, "x"), (held_out, "y"))))
         keys.append(style.key(_("best: {rate}", rate=brief(curve.best, 6)), style.INK, "diamond"))
     ends = [*values, in_use] if in_use else values  # λ = 0 has no place on a log scale
-    if swept.logarithmic:
+    if logarithmic:
         across = style.log_axis(name, min(ends), max(ends))
     else:
         across = style.axis(name, style.padded(ends, 0.04)) | {"dtick": 1}

@@ -40,5 +40,12 @@ def show_validation(session: Session) -> None:
         gaps = np.log(curve.values / point[0]) if swept.logarithmic else curve.values - point[0]
         load(float(curve.values[np.argmin(np.abs(gaps))]))
 
-    play(validation_scene(curve, swept, swept.in_use(experiment)), "validation", pick=load_nearest)
+    scene = validation_scene(
+        curve,
+        str(swept.axis),
+        swept.in_use(experiment),
+        logarithmic=swept.logarithmic,
+        has_best=swept.has_best,
+    )
+    play(scene, "validation", pick=load_nearest)
     show_loaded(session, experiment, _("Load the best value"), curve.best if swept.has_best else None, load)
