@@ -52,7 +52,7 @@ def fitted(data: Data, ridge: float = 0, holdout: float | None = None, **setting
 
 
 def scored(data: Data, ridge: float = 0, holdout: float | None = None) -> Floats:
-    """What `descent-lab fit` works out once it has read the file."""
+    """What `descent-lab fit` works out once it has read the file. A penalty spares it the extended precision."""
     problem = gd.LeastSquares(*data, ridge=ridge, holdout=holdout)
     models = gd.fit(problem).model, problem.exact
     scorers = [problem.score] if problem.held_out is None else [problem.score, problem.held_out.score]
@@ -127,7 +127,12 @@ def against_no_fast_path() -> Iterator[Race]:
     adam = partial(fitted, rule=gd.Adam(0.001), epochs=1, batch_size=1)
     for name, gate, features, task in (
         ("doubling: SGD, file order, 50 epochs", "repeats", 1, partial(sgd, order="file")),
-        ("lanes: SGD, file order, 50 epochs", "suits_lanes", 1, partial(sgd, order="file")),
+        (
+            "lanes: SGD with momentum, 3 epochs",
+            "suits_lanes",
+            1,
+            partial(sgd, rule=gd.Momentum(1e-4), epochs=3),
+        ),
         ("blocks: SGD, 1 epoch", "suits_blocks", 30, partial(sgd, epochs=1)),
         ("windows: SGD with Adam, 1 epoch", "suits_windows", 1, adam),
     ):

@@ -11,7 +11,6 @@ A row ends in its target, so its error is its product with [*θ, −1].
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -93,9 +92,8 @@ class Blocks(Leg):
         """For each slot, the rows times their factors in `part`, which is [blocks, slots, row]."""
         for slot in range(self._slots):
             scaled = self.scratch.array(f"{name} {slot}", *rows.shape)
-            np.multiply(
-                rows, part(self._response)[:, slot].T[:, :, None], out=scaled
-            )  # targets too: one pass
+            # The targets are scaled too, for nothing, since whole rows are one pass through memory.
+            np.multiply(rows, part(self._response)[:, slot].T[:, :, None], out=scaled)
             if self._spared:
                 scaled[:, :, 0] = rows[:, :, 0] * part(self._spared)[:, slot].T
             yield scaled
@@ -109,9 +107,8 @@ class Blocks(Leg):
 
     def _moves(self, along: Floats) -> Floats:
         """From a block's errors to what they have added to the state by its end: [block, state, row]."""
-        moves = [
-            part[:, :, :-1] for part in self._scaled("moves", along, lambda response: response.pushed[:, -1])
-        ]
+        scaled = self._scaled("moves", along, lambda response: response.pushed[:, -1])
+        moves = [part[:, :, :-1] for part in scaled]
         return (moves[0] if len(moves) == 1 else np.concatenate(moves, axis=2)).transpose(1, 2, 0)
 
     def _solved(self, rows: Floats, along: Floats) -> Floats:
@@ -164,13 +161,15 @@ class Blocks(Leg):
         if self._chain:
             return self._chain.followed(columns, blocks)
         starts = np.repeat(columns[None], len(self._to_state), axis=0)
-        by_slot = starts[:, :-1].reshape(len(starts), self._slots, self.problem.size, -1)
+        by_slot = starts[:, :-1].reshape(len(starts), self._slots, -1)
+        intercepts = by_slot[:, :, : columns.shape[1]]
         carried = np.broadcast_to(self._carried, (len(starts), *self._carried.shape[1:]))
-        drifts = self._slots > 1 or self._penalised
-        for block, (start, after) in enumerate(pairwise(starts)):
-            kept = np.einsum("stp,tpc->spc", carried[block], by_slot[block]) if drifts else start[:-1]
-            move = self._to_state[block].dot(self._to_errors[block].dot(start))
-            np.add(kept.reshape(move.shape), move, out=after[:-1])
+        for block in range(len(starts) - 1):
+            kept = carried[block, :, :, -1].dot(by_slot[block])
+            if self._spared:
+                kept[:, : columns.shape[1]] = carried[block, :, :, 0].dot(intercepts[block])
+            move = self._to_state[block].dot(self._to_errors[block].dot(starts[block]))
+            np.add(kept, move.reshape(kept.shape), out=by_slot[block + 1])
         return starts[blocks]
 
     def walk(self, state: Floats) -> tuple[Floats, Floats]:
