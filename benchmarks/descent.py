@@ -52,7 +52,7 @@ def fitted(data: Data, ridge: float = 0, holdout: float | None = None, **setting
 
 
 def scored(data: Data, ridge: float = 0, holdout: float | None = None) -> Floats:
-    """What `descent-lab fit` works out once it has read the file. A penalty spares it the extended precision."""
+    """What `descent-lab fit` works out after reading. A penalty spares it the extended precision."""
     problem = gd.LeastSquares(*data, ridge=ridge, holdout=holdout)
     models = gd.fit(problem).model, problem.exact
     scorers = [problem.score] if problem.held_out is None else [problem.score, problem.held_out.score]

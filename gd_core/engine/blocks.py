@@ -8,7 +8,7 @@ Rows are held as [row of the block, block, entry], so that the same row of every
 A row ends in its target, so its error is its product with [*θ, −1].
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -88,15 +88,17 @@ class Blocks(Leg):
             parts[..., 0] = part(self._spared)
         return parts
 
-    def _scaled(self, name: str, rows: Floats, part: Callable[[_Response], Floats]) -> Iterator[Floats]:
-        """For each slot, the rows times their factors in `part`, which is [blocks, slots, row]."""
+    def _scaled(self, name: str, rows: Floats, part: Callable[[_Response], Floats]) -> Floats:
+        """The rows times their factors in `part` ([blocks, slots, row]), by slot, then a spare column."""
+        size = self.problem.size
+        scaled = self.scratch.array(name, *rows.shape[:2], self._slots * size + 1)
         for slot in range(self._slots):
-            scaled = self.scratch.array(f"{name} {slot}", *rows.shape)
-            # The targets are scaled too, for nothing, since whole rows are one pass through memory.
-            np.multiply(rows, part(self._response)[:, slot].T[:, :, None], out=scaled)
+            # Whole rows are one pass through memory. The next slot overwrites what the targets leave.
+            columns = scaled[:, :, slot * size : (slot + 1) * size + 1]
+            np.multiply(rows, part(self._response)[:, slot].T[:, :, None], out=columns)
             if self._spared:
-                scaled[:, :, 0] = rows[:, :, 0] * part(self._spared)[:, slot].T
-            yield scaled
+                columns[:, :, 0] = rows[:, :, 0] * part(self._spared)[:, slot].T
+        return scaled
 
     def _shrunk(self, rows: Floats) -> Floats:
         """An error moves θ along its row. A sequential update shrinks the error from entry to entry."""
@@ -107,9 +109,8 @@ class Blocks(Leg):
 
     def _moves(self, along: Floats) -> Floats:
         """From a block's errors to what they have added to the state by its end: [block, state, row]."""
-        scaled = self._scaled("moves", along, lambda response: response.pushed[:, -1])
-        moves = [part[:, :, :-1] for part in scaled]
-        return (moves[0] if len(moves) == 1 else np.concatenate(moves, axis=2)).transpose(1, 2, 0)
+        moves = self._scaled("moves", along, lambda response: response.pushed[:, -1])
+        return moves[:, :, :-1].transpose(1, 2, 0)
 
     def _solved(self, rows: Floats, along: Floats) -> Floats:
         """From [*state, −1] before a block to its errors: [block, row, state]. It may overwrite `rows`."""
@@ -141,9 +142,9 @@ class Blocks(Leg):
         def drift(response: _Response) -> Floats:
             return np.repeat(response.carried[:, :-1, 0], self._height, axis=1).swapaxes(1, 2)
 
-        *others, last = self._scaled("drift", rows, drift)
-        last[:, :, -1] = rows[:, :, -1]
-        return np.concatenate([*(part[:, :, :-1] for part in others), last], axis=2) if others else last
+        drifted = self._scaled("drift", rows, drift)
+        drifted[:, :, -1] = rows[:, :, -1]
+        return drifted
 
     def _chained(self) -> Chain:
         blocks, size, _ = self._to_state.shape

@@ -11,6 +11,7 @@ from descent_lab.experiment import Pipeline
 from descent_lab.exports import EXPORTS
 from descent_lab.reading import table_from_columns
 from descent_lab.settings import Settings
+from descent_lab.teaching.lessons import LESSONS
 from descent_lab.teaching.samples import SAMPLES
 from descent_lab.wording.race import named
 
@@ -90,7 +91,7 @@ def test_a_race_exports_every_run(tmp_path):
 def test_the_gallery_links_only_to_its_own_files(command, tmp_path):
     assert command("gallery", tmp_path / "site")[0] == 0
     pages = list((tmp_path / "site").glob("*.html"))
-    assert len(pages) == 1 + 8 + len(SAMPLES)
+    assert len(pages) == 1 + len(LESSONS) + len(SAMPLES)
     linked = {
         name
         for page in pages
