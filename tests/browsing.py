@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 PATH_COLOUR = (213, 94, 0)
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 STILL = {"reduced_motion": "reduce"}
+FLAT = {**STILL, "webgl": False}  # the cheapest page
 
 
 def require(program, absence):
@@ -42,7 +43,8 @@ def view(page, name):
 def wait_for_views(page):
     expect(player(page)).to_be_visible()
     page.wait_for_function(
-        """() => [...document.querySelectorAll('.gd-plot')].every((plot) => plot.on || plot.textContent)
+        """() => [...document.querySelectorAll('.gd-plot')]
+                .every((plot) => plot.on || plot.textContent || !plot.offsetParent)
             && !document.querySelector('.gd[aria-busy=true]')"""
     )
 

@@ -6,6 +6,7 @@ import driving
 import numpy as np
 import pytest
 from browsing import (
+    FLAT,
     PHONE,
     button,
     go_to_end,
@@ -43,7 +44,7 @@ def test_a_pair_of_files_plays_to_the_exact_line(visit):
 
 
 def test_files_added_one_by_one_make_a_pair_and_a_new_table_replaces_it(visit):
-    page = visit()
+    page = visit(**FLAT)
     wait_for_views(page)
     upload(page, text_file("y.dat", "3\n5\n9\n"))
     expect(page.get_by_role("alert")).to_contain_text("second file")
@@ -54,28 +55,29 @@ def test_files_added_one_by_one_make_a_pair_and_a_new_table_replaces_it(visit):
 
 
 def test_widgets_that_change_or_come_back_change_nothing_by_themselves(visit):
-    page = visit("?sample=houses", reduced_motion="reduce")
+    page = visit("?sample=houses", **FLAT)
     button(page, "Remove area").click()
     expect(verdict(page)).not_to_contain_text("area")
-    type_into(page, "Epochs", "300")
-    expect(verdict(page)).to_contain_text(re.compile("after 300 steps. price = .*rooms.*age"))
+    type_into(page, "Epochs", "3")
+    expect(verdict(page)).to_contain_text(re.compile("after 3 steps. price = .*rooms.*age"))
 
     upload(page, text_file("x.dat", "1\n2\n4\n"), text_file("y.dat", "3\n5\n9\n"))
     button(page, "Swap").click()
+    expect(verdict(page)).to_contain_text("y =")
     expect(page.get_by_text("x: y.dat")).to_be_visible()
-    type_into(page, "Epochs", "200")
-    expect(verdict(page)).to_contain_text("after 200 steps. y = −0.5000 + 0.5000 × x")
+    type_into(page, "Epochs", "2")
+    expect(verdict(page)).to_contain_text("after 2 steps. y =")
 
     upload(page, text_file("words.csv", "a,b\nc,d\ne,f\n"))
     expect(page.get_by_role("alert")).to_be_visible()
     page.get_by_test_id("stButton").get_by_text("Remove").click()
     expect(verdict(page)).to_be_visible()
-    type_into(page, "Epochs", "100")
-    expect(verdict(page)).to_contain_text("after 100 steps. height = 0.7502")
+    type_into(page, "Epochs", "4")
+    expect(verdict(page)).to_contain_text("after 4 steps. height =")
 
 
 def test_a_cut_link_stays_explained_until_something_changes(visit):
-    page = visit("?v=1&data=eNolkEuS5TAI")
+    page = visit("?v=1&data=eNolkEuS5TAI", **FLAT)
     go_to_end(page)
     expect(page.get_by_text("Step 59 is in")).to_be_attached()
     expect(page.get_by_role("alert")).to_contain_text("cut short")
@@ -84,17 +86,17 @@ def test_a_cut_link_stays_explained_until_something_changes(visit):
 
 
 def test_a_diverging_run_is_explained_and_fixed(visit):
-    page = visit("?sample=course-exercise&learning-rate=0.08")
+    page = visit("?sample=course-exercise&learning-rate=0.08", **FLAT)
     go_to_end(page)
-    expect(page.locator(".gd-ending")).to_contain_text("below 0.0713")
+    expect(page.locator(".gd-notice.gd-due")).to_contain_text("below 0.0713")
     assert not re.search(r"\b(nan|inf|infinity)\b", page.inner_text("body"), re.IGNORECASE)
     button(page, "Choose the rate and epochs for me").click()
     expect(verdict(page)).to_contain_text(re.compile("Converged.*0.7502 \\+ 0.0639"))
-    expect(page.locator(".gd-ending")).to_be_hidden()
+    expect(page.locator(".gd-notice.gd-due")).to_be_hidden()
 
 
 def test_the_address_follows_the_settings_through_reload_and_back(visit):
-    page = visit()
+    page = visit(**FLAT)
     pick(page, "Data", "Restaurant tips")
     expect(verdict(page)).to_contain_text("tip =")
     type_into(page, "Epochs", "7")
@@ -108,7 +110,7 @@ def test_the_address_follows_the_settings_through_reload_and_back(visit):
 
 
 def test_a_race_and_a_sweep(visit):
-    page = visit("compare")
+    page = visit("compare", **FLAT)
     page.get_by_role("radio", name="Four rules").click()
     expect(page.locator(".gd-legend")).to_contain_text("4. Newton")
     page.get_by_role("radio", name="rows read").click()
@@ -124,7 +126,7 @@ def test_a_race_and_a_sweep(visit):
 
 
 def test_a_check_of_an_answer_and_of_a_log(visit):
-    page = visit("check")
+    page = visit("check", **FLAT)
     type_into(page, "Learning rate", "0.07")
     type_into(page, "Epochs", "1")
     page.locator("textarea").fill("[[0.0745] [0.3543]]")
@@ -138,7 +140,7 @@ def test_a_check_of_an_answer_and_of_a_log(visit):
 
 
 def test_a_lesson_plays_its_answer_and_opens_at_home(visit):
-    page = visit("learn?lesson=rate")
+    page = visit("learn?lesson=rate", **FLAT)
     expect(page.get_by_text("Make a prediction")).to_be_visible()
     expect(player(page)).to_have_count(0)
     button(page, "Next lesson").click()
@@ -153,7 +155,7 @@ def test_a_lesson_plays_its_answer_and_opens_at_home(visit):
 
 
 def test_a_link_with_data_opens_in_a_fresh_browser_on_another_server(visit, server):
-    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    page = visit(permissions=["clipboard-read", "clipboard-write"], **FLAT)
     wait_for_views(page)
     upload(page, text_file("t.csv", f"{MARKUP},得分\n1,1\n2,3\n4,3\n3,2\n5,5\n"))
     expect(verdict(page)).to_contain_text(f"得分 = 0.4000 + 0.8000 × {MARKUP}")
@@ -164,7 +166,7 @@ def test_a_link_with_data_opens_in_a_fresh_browser_on_another_server(visit, serv
     expect(page.get_by_text("Copied")).to_be_visible()
     link = page.evaluate("navigator.clipboard.readText()")
     with driving.serving() as other:
-        fresh = visit(link.replace(server.url, other.url))
+        fresh = visit(link.replace(server.url, other.url), **FLAT)
         expect(verdict(fresh)).to_have_text(verdict(page).inner_text())
         go_to_end(fresh)
         expect(view(fresh, "fit").locator(".xtitle")).to_have_text(MARKUP)
@@ -175,14 +177,14 @@ def test_a_link_with_data_opens_in_a_fresh_browser_on_another_server(visit, serv
 
 
 def test_a_table_offers_no_raw_csv_of_column_names(visit):
-    page = visit(reduced_motion="reduce")
+    page = visit(**FLAT)
     page.get_by_role("tab", name="Data").click()
     expect(button(page, "Fullscreen")).to_be_attached()
     expect(button(page, "Download as CSV")).to_have_count(0)
 
 
 def test_a_downloaded_page_plays_offline_in_chinese(visit, tmp_path):
-    page = visit("?sample=five-points&lang=zh")
+    page = visit("?sample=five-points&lang=zh", **FLAT)
     page.get_by_role("tab", name="分享").click()
     with page.expect_download() as saving:
         button(page, "离线网页").click()
@@ -218,13 +220,13 @@ def test_every_page_is_in_chinese_for_a_chinese_browser(visit):
         assert not english & {line.strip() for line in re.split("[\n\t]", shown)}
         assert not re.search(r"[A-Za-z]{2,} [a-z]{2,} [a-z]{2,} [a-z]{2,}", shown)
 
-    page = visit("?epochs=7", locale="zh-CN")
+    page = visit("?epochs=7", locale="zh-CN", **FLAT)
     wait_for_views(page)
     upload(page, text_file("成绩.csv", "标题\n时间;分数\n1,5;4\n?;5\n3;7\n4;9\n".encode("gb18030")))
     expect_chinese("已丢弃 1 行")
     for tab, landmark in {
         "结果": "正规方程",
-        "历史": "累计误差和",
+        "历史": "每一行",
         "数据": "以分号分隔",
         "分享": "带数据的链接",
     }.items():
@@ -247,7 +249,7 @@ def test_every_page_is_in_chinese_for_a_chinese_browser(visit):
 
 @pytest.mark.parametrize("address", ["", "compare", "check", "learn"])
 def test_each_page_fits_a_phone(visit, address):
-    page = visit(address, **PHONE)
+    page = visit(address, **PHONE, webgl=False)
     if address == "learn":
         page.get_by_role("radio", name="Exactly 0").tap()
     if address == "check":

@@ -3,15 +3,28 @@
 import re
 from urllib.parse import parse_qs, urlsplit
 
+import numpy as np
 import pytest
-from browsing import PHONE, STILL, button, open_sidebar, pick, text_file, type_into, upload, verdict
+from browsing import (
+    FLAT,
+    PHONE,
+    button,
+    open_sidebar,
+    pick,
+    plotly_pixel,
+    text_file,
+    type_into,
+    upload,
+    verdict,
+    wait_for_views,
+)
 from playwright.sync_api import expect
 
 TABLE = text_file("t.csv", "a,b,c\n1,1,3\n2,4,5\n3,9,7\n5,20,11\n")
 
 
 def test_a_value_typed_without_enter_is_in_the_link_and_the_download(visit):
-    page = visit(permissions=["clipboard-read", "clipboard-write"], **STILL)
+    page = visit(permissions=["clipboard-read", "clipboard-write"], **FLAT)
     page.get_by_role("tab", name="Share").click()
     expect(button(page, "Copy link with data")).to_be_visible()
     epochs = page.get_by_role("textbox", name="Epochs", exact=True)
@@ -28,7 +41,7 @@ def test_a_value_typed_without_enter_is_in_the_link_and_the_download(visit):
 
 
 def test_own_data_keeps_its_choices_across_a_sample_back_and_forward(visit):
-    page = visit(**STILL)
+    page = visit(**FLAT)
     expect(verdict(page)).to_be_visible()
     upload(page, TABLE)
     expect(verdict(page)).to_contain_text("c =")
@@ -48,7 +61,7 @@ def test_own_data_keeps_its_choices_across_a_sample_back_and_forward(visit):
 
 
 def test_back_stays_on_an_address_that_was_typed_by_hand(visit):
-    page = visit("?sample=five-points", **STILL)
+    page = visit("?sample=five-points", **FLAT)
     expect(page).to_have_url(re.compile("v=1"))
     type_into(page, "Epochs", "1")
     expect(page).to_have_url(re.compile("epochs=1&"))
@@ -63,7 +76,7 @@ def test_back_stays_on_an_address_that_was_typed_by_hand(visit):
 
 @pytest.mark.parametrize(("typed", "cause"), [("-3", "whole number"), ("1e14", "work limit")])
 def test_on_a_phone_an_error_is_beside_its_field(visit, typed, cause):
-    page = visit(**PHONE, **STILL)
+    page = visit(**PHONE, **FLAT)
     open_sidebar(page)
     type_into(page, "Epochs", typed)
     error = page.get_by_test_id("stSidebar").get_by_role("alert")
@@ -71,3 +84,46 @@ def test_on_a_phone_an_error_is_beside_its_field(visit, typed, cause):
     expect(error).to_be_in_viewport()
     type_into(page, "Epochs", "3")
     expect(error).to_have_count(0)
+
+
+def add_a_point(page, x, y):
+    wait_for_views(page)
+    before = verdict(page).inner_text()
+    editing = button(page, "Edit points")
+    if editing.get_attribute("aria-pressed") != "true":
+        editing.click()
+    page.mouse.click(*plotly_pixel(page, "fit", x, y))
+    expect(verdict(page)).not_to_have_text(before)
+    return verdict(page).inner_text()
+
+
+def test_the_edits_of_a_sample_and_of_a_file_both_outlast_a_reload(visit):
+    page = visit(**FLAT)
+    of_the_sample = add_a_point(page, 3, 1.2)
+    upload(page, text_file("t.csv", "secret,b\n1,3\n2,5\n5,9\n"))
+    expect(verdict(page)).to_contain_text("secret")
+    of_the_file = add_a_point(page, 2, 8)
+    expect(page).to_have_url(re.compile("source=upload-edit1&sample=own$"))
+    page.reload()
+    expect(verdict(page)).to_have_text(of_the_file)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    pick(page, "Data", "Age and height, edited")
+    expect(verdict(page)).to_have_text(of_the_sample)
+    expect(page).to_have_url(re.compile("data="))
+    expect(verdict(visit(page.url, **FLAT))).to_have_text(of_the_sample)
+
+
+def test_pasted_rows_are_predicted_and_downloaded(visit):
+    page = visit("?sample=five-points", permissions=["clipboard-read", "clipboard-write"], **FLAT)
+    page.get_by_role("tab", name="Result").click()
+    page.evaluate("(text) => navigator.clipboard.writeText(text)", "1,200\n" + "7\n" * 249 + "10")
+    table = page.locator('[class*="st-key-predict--"]').get_by_test_id("stDataFrame")
+    table.click(position={"x": 100, "y": 50})
+    expect(table.locator('td[aria-selected="true"]')).to_be_attached()
+    page.keyboard.press("Control+v")
+    expect(table.locator("td").first).to_have_text("1,200")
+    with page.expect_download() as saving:
+        button(page, "Predictions (CSV)").click()
+    rows = np.loadtxt(saving.value.path(), delimiter=",", skiprows=1, encoding="utf-8-sig")
+    assert rows[:, 0].tolist() == [1200, *[7] * 249, 10]
+    assert rows[:, 1] == pytest.approx(0.29049077 + 0.83109805 * rows[:, 0])
