@@ -82,6 +82,8 @@ def _rows_by_name(x: Table, y: Table, x_file: str, y_file: str) -> Indices | Non
     x_column, y_column = _row_names(x), _row_names(y)
     if x_column is None or y_column is None or x_column.kind is not y_column.kind:
         return None
+    if x_column.levels is None and np.array_equal(x_column.values, y_column.values):
+        return None
     x_names, y_names = understood(x_column, np.arange(x.rows)), understood(y_column, np.arange(y.rows))
     row_of = {name: row for row, name in enumerate(y_names)}
     rows = np.array([row_of.get(name, -1) for name in x_names])

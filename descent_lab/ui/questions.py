@@ -13,7 +13,7 @@ _CARD_WIDTH = 340
 
 
 def show_question(session: Session, question: Question) -> None:
-    text.headline(question.prompt, "unfinished")
+    text.headline(question.prompt, "caution")
     text.aside(_("The readings give different fits. Choose the one that you mean."))
     with st.container(horizontal=True):
         for index, reading in enumerate(question.readings):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from descent_lab.reading.arrays import cells_of, take
+from descent_lab.reading.arrays import cells_of, matches, take
 from descent_lab.reading.layout.header import Top
 from descent_lab.reading.layout.shapes import TEXT, VALUES
 from descent_lab.reading.source.grid import Block, Grid
@@ -18,24 +18,30 @@ _Mend = Callable[[list[str], int], list[str]]
 
 def mended(grid: Grid, top: Top) -> Grid:
     """The grid with those rows put right that can be put right in only one way."""
+    width = len(top.shape)
     mend: _Mend
     if grid.separator == "tab":
         mend = _with_spaces_as_tabs
+        amiss = [len(block.columns) < width and _has_spaces(block) for block in grid.blocks]
     elif grid.spaced and re.match(f"{TEXT}[{VALUES}]", top.shape):
         mend = _with_one_label
+        amiss = [bool((grid.filled[block.rows] > width).any()) for block in grid.blocks]
     else:
         return grid
-    width = len(top.shape)
-    if all(len(block.columns) == width for block in grid.blocks):
+    if not any(amiss):
         return grid
-    blocks = [part for block in grid.blocks for part in _mended_block(block, mend, top)]
+    blocks = []
+    for block, is_amiss in zip(grid.blocks, amiss, strict=True):
+        blocks += _mended_block(block, mend, top) if is_amiss else [block]
     return Grid(blocks, grid.lines, grid.separator, grid.quoted_first)
+
+
+def _has_spaces(block: Block) -> bool:
+    return any(matches(cells, r" [-+.]?\d").any() for cells in block.columns)
 
 
 def _mended_block(block: Block, mend: _Mend, top: Top) -> list[Block]:
     width = len(top.shape)
-    if len(block.columns) == width or (len(block.columns) > width and mend is _with_spaces_as_tabs):
-        return [block]
     rows = [
         mend(list(cells), width)
         for cells in zip(*(cells.to_pylist() for cells in block.columns), strict=True)

@@ -98,8 +98,10 @@ class Workbook:
             xml = self._archive.read(self._members[name]) if self._archive else b""
             if self._archive:
                 self._check_sheet(name, xml, self._archive)
+            # Looking for merged cells takes Calamine a second pass.
+            merges = not xml or b"mergeCell" in xml
             try:
-                sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
+                sheet = self._book.get_sheet_by_name(name, load_merged_cells=merges)
             except CalamineError as error:
                 raise _too_many_cells(name) if "limit exceeded" in str(error) else error from None
             if sheet.height * sheet.width > limits.MAX_SHEET_CELLS:
@@ -110,7 +112,7 @@ class Workbook:
             top, left = (0, 0) if unsaved else sheet.start or (0, 0)
             rows = sheet.to_python(skip_empty_area=not unsaved, preserve_errors=True) or [[""]]
             _mark_unsaved(rows, unsaved)
-            for (first, column), (last, _) in sheet.merged_cell_ranges:
+            for (first, column), (last, _) in sheet.merged_cell_ranges if merges else ():
                 _fill_down(rows, column - left, first - top, last - top)
         notes = _hidden(xml, top + len(rows), left + len(rows[0])) if b"hidden=" in xml else ()
         return Sheet(self._grid(rows, top), tuple(notes), bool(unsaved))

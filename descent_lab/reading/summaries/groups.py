@@ -25,22 +25,31 @@ _Weigh = Callable[[Suspects, Tally], Floats]
 
 def subtotals(ledger: Ledger) -> list[int]:
     """The places of rows that each summarise the rows since the one before."""
-    # With subtotals and a grand total, everything is counted three times.
-    thrice = np.isclose(3 * ledger.numbers(np.array([0, -1])), ledger.totals[1], rtol=1e-9, atol=0)
-    if len(ledger.columns) > 1 and thrice.all(axis=1).any():
-        links = dict(_chain(ledger, Suspects.as_sums, _ANY_MATCH))
-        if len(links) > 1 and np.allclose(
-            3 * np.nansum(ledger.numbers(np.array([*links])), 0), ledger.totals[1]
-        ):
-            return list(links)
-    for weigh in (Suspects.as_sums, _as_means):
-        links = dict(_chain(ledger, weigh, _LINK))
-        closes_every_group = len(links) > 1 and max(links) >= len(ledger) - 1 - _OUTER_TOTALS
-        if closes_every_group and sum(links.values()) >= SURE + _LINK * len(links):
-            return list(links)
-        if links and (sure := dict(_chain(ledger, weigh, _needed_alone(ledger)))):
-            return list(sure)
-    return []
+    places = _confirmed_by_a_total(ledger) or _linked(ledger, Suspects.as_sums) or _linked(ledger, _as_means)
+    # If most rows that are called "Average" summarise nothing, that is a level, and the others are chance.
+    worded = ledger.labels.worded
+    is_a_level = worded[places].any() and np.count_nonzero(worded) > 2 * len(places) + _OUTER_TOTALS
+    return [] if is_a_level else places
+
+
+def _confirmed_by_a_total(ledger: Ledger) -> list[int]:
+    """With subtotals and a grand total, everything is counted three times."""
+    third = ledger.totals[1] / 3
+    ends = ledger.numbers(np.array([0, -1]))
+    if len(third) < 2 or not np.isclose(ends, third, rtol=1e-9, atol=0).all(axis=1).any():
+        return []
+    places = list(dict(_chain(ledger, Suspects.as_sums, _ANY_MATCH)))
+    add_up = len(places) > 1 and np.allclose(np.nansum(ledger.numbers(np.array(places)), axis=0), third)
+    return places if add_up else []
+
+
+def _linked(ledger: Ledger, weigh: _Weigh) -> list[int]:
+    """Subtotals that close every group bear each other out. Any others must each be sure alone."""
+    links = dict(_chain(ledger, weigh, _LINK))
+    close_every_group = len(links) > 1 and max(links) >= len(ledger) - 1 - _OUTER_TOTALS
+    if close_every_group and sum(links.values()) >= SURE + _LINK * len(links):
+        return list(links)
+    return list(dict(_chain(ledger, weigh, _needed_alone(ledger)))) if links else []
 
 
 def summary_of_the_rest(ledger: Ledger) -> tuple[list[int], list[int]]:

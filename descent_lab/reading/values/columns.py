@@ -1,5 +1,6 @@
 """Cells to columns of numbers, dates or text."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,7 @@ from descent_lab.reading.values.numbers import odd_signs, parse_numbers
 from descent_lab.reading.values.units import commonest_unit, units_of, without_unit
 from descent_lab.settings import ReadOptions
 
+_MOST_LEVELS_COMPARED = 2000
 _SHARE_WITH_THE_UNIT = 0.75
 
 
@@ -77,6 +79,30 @@ def text_column(name: str, cells: Cells, lines: Indices, gaps: str = NO_TEXT) ->
     return Column(name, Kind.TEXT, values, lines, levels, cells if np.isnan(values).any() else None)
 
 
+def _with_spellings_merged(column: Column) -> Column:
+    """Leeds, leeds and LEEDS are one level, under the commonest of those names."""
+    if column.levels is None or len(column.levels) > _MOST_LEVELS_COMPARED:
+        return column
+    keys = [_plain_spelling(level) for level in column.levels.to_pylist()]
+    if len(set(keys)) == len(keys):
+        return column
+    filled = ~np.isnan(column.values)
+    codes = column.values[filled].astype(np.int64)
+    usual: dict[str, int] = {}
+    for code in np.argsort(-np.bincount(codes, minlength=len(keys)), kind="stable").tolist():
+        usual.setdefault(keys[code], code)
+    values = column.values.copy()
+    values[filled] = np.array([usual[key] for key in keys])[codes]
+    return replace(column, values=values)
+
+
+def _plain_spelling(level: str) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", level).split()).removesuffix(".")
+    # In codes like Aa and mM, the case is the meaning.
+    is_word = len(text) > 2 or text.lower() == "no"
+    return text.lower() if is_word and text in (text.upper(), text.title(), text.capitalize()) else text
+
+
 def read_columns(
     cells: Sequence[Cells], lines: Indices, separator: str | None, options: ReadOptions
 ) -> list[Column]:
@@ -89,7 +115,7 @@ def read_columns(
 
     def read(texts: Cells, survey: _Survey, order: str | None = options.dates) -> Column:
         if survey.kind is Kind.TEXT:
-            return text_column("", texts, lines)
+            return _with_spellings_merged(text_column("", texts, lines))
         if survey.kind is Kind.DATE or (points_part_dates and "." in survey.date):
             dates = parse_dates(texts, order, options.century)
             column = Column("", Kind.DATE, dates.seconds, lines, spelling=dates.order, doubt=dates.doubt)

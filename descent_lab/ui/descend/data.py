@@ -37,6 +37,8 @@ def show_refusal(session: Session, refusal: Refusal, table: Table | None, datase
     """With the controls that a message about the file may point to."""
     if isinstance(refusal, Question):
         show_question(session, refusal)
+        with st.expander(_("Read it another way"), key="reading-otherwise"):
+            _reading_fields(session, table)
         return
     text.alert(refusal)
     if dataset:

@@ -159,6 +159,13 @@ def test_typed_rows_are_read_by_the_rules_of_the_file(load, cells, typed, values
     assert data.read_typed(data.examples(2))[0].tolist() == data.X.tolist()
 
 
+def test_spellings_of_one_level_are_merged(load):
+    levels = ["no", "Yes", "yes", "No", "YES.", "ｙｅｓ", "no", "yes", "AA", "Aa"]
+    data = load("a,y\n" + "".join(f"{level},{row**2}\n" for row, level in enumerate(levels)), features=["a"])
+    assert data.features == ("a = Aa", "a = no", "a = yes")
+    assert data.X.sum(axis=0).tolist() == [1, 3, 5]
+
+
 def test_text_that_sorts_the_rows_into_groups_is_offered(load):
     text = "name,smoker,x,y\n" + "".join(f"P{row},{'yn'[row % 2]},{row % 4},{row**2}\n" for row in range(9))
     assert load(text).offered == ("smoker",)

@@ -123,6 +123,13 @@ def test_a_name_alone_makes_no_summary(load, name, place):
     assert len(load(saved(rows)).y) == len(rows)
 
 
+def test_a_level_called_average_is_data(load):
+    for seed in range(10):
+        numbers = np.random.default_rng(seed).integers(1, 4, (30, 2)).tolist()
+        rows = [(["Good", "Poor", "Average"][row % 3], *cells) for row, cells in enumerate(numbers)]
+        assert len(load(saved([*rows, ("Good", 1, 1)])).y) == 31
+
+
 def test_random_tables_have_next_to_no_summaries():
     random, mistaken = np.random.default_rng(0), 0
     for _ in range(200):
