@@ -10,9 +10,10 @@ from gd_core.advice.sweeping import Sweep, sweep
 from gd_core.engine.work import WORK_LIMIT
 from gd_core.errors import Fault, InputError
 from gd_core.fitting import fit
-from gd_core.homework.checking import Check, Verdict, check
-from gd_core.homework.logs import LogCheck, Logged, check_log
-from gd_core.homework.slips import Slip
+from gd_core.homework.checking import check, check_log
+from gd_core.homework.loops.slips import Slip
+from gd_core.homework.printout import Logged
+from gd_core.homework.result import Check, Verdict
 from gd_core.options import Cost, HoldoutFrom, Order, Scale, Schedule, Status, Update
 from gd_core.plan import Plan
 from gd_core.problem.holdout import HeldOut
@@ -38,7 +39,6 @@ __all__ = [
     "HoldoutFrom",
     "InputError",
     "LeastSquares",
-    "LogCheck",
     "Logged",
     "Model",
     "Momentum",

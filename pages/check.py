@@ -17,9 +17,6 @@ with st.container():
     if prepared.refusal:
         show_refusal(session, prepared)
 settings = as_homework(session.settings, session.stated)
-question, reply = st.columns([2, 3], gap="large")
-with question:
-    printed, is_log = check.ask(session, settings, len(prepared.dataset.y) if prepared.dataset else 0)
+printed = check.ask(session, settings, len(prepared.dataset.y) if prepared.dataset else 0)
 if not prepared.refusal:
-    with reply:
-        check.answer(session, settings, printed, is_log)
+    check.answer(session, settings, printed)

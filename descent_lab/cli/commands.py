@@ -12,7 +12,6 @@ from descent_lab.disk import read_file, writer
 from descent_lab.experiment import Experiment, Pipeline, Progress
 from descent_lab.messages import Refusal
 from descent_lab.settings import DEFAULTS, SETTINGS, Settings
-from descent_lab.teaching import homework
 from descent_lab.teaching.presets import PRESETS
 from descent_lab.wording.markup import printable
 from descent_lab.wording.report import run_report
@@ -66,14 +65,11 @@ def fit(arguments: Namespace) -> None:
 
 
 def check(arguments: Namespace) -> None:
-    settings = _settings(arguments, homework.as_homework(DEFAULTS))
-    homework.require_pace(settings)
-    experiment = _run(arguments, settings)
-    result = homework.check_answer(experiment, arguments.got, _terminal_progress())
-    if arguments.json:
-        print(json.dumps(report.as_json(experiment) | report.check_json(result), allow_nan=False))
-    else:
-        _print(report.check_report(result, experiment))
+    from descent_lab.cli.checking import check_lines
+    from descent_lab.teaching.homework import as_homework
+
+    data, settings = tuple(map(read_file, _paths(arguments))), _settings(arguments, as_homework(DEFAULTS))
+    _print(check_lines(arguments, data, settings, _terminal_progress()))
 
 
 def gallery(arguments: Namespace) -> None:

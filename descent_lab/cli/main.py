@@ -65,7 +65,9 @@ def _parser() -> argparse.ArgumentParser:
 
     check = commands.add_parser("check", help="check the numbers that your own code printed")
     _add_run_arguments(check)
-    check.add_argument("--got", required=True, metavar="θ0,θ1,...", help="what your code printed")
+    printed = check.add_mutually_exclusive_group(required=True)
+    printed.add_argument("--got", metavar="TEXT", help="what your code printed: a final θ, or a log")
+    printed.add_argument("--log", metavar="FILE", help="a file that holds it, or - for standard input")
 
     gallery = commands.add_parser("gallery", help="write the lessons and presets as static pages")
     gallery.add_argument("folder", metavar="FOLDER")

@@ -1,15 +1,14 @@
 """A run as JSON, and settings as flags."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.parsing import as_typed
 from descent_lab.settings import public_name
-from descent_lab.wording import checks, verdict
-from descent_lab.wording.slips import SLIPS
+from descent_lab.wording import verdict
 from gd_core.arrays import Floats
 
 
@@ -62,25 +61,3 @@ def _as_flag(name: str, value: Any) -> str:
     if value is None or value is True:
         return f"--{name}"
     return f"--no-{name}" if value is False else f"--{name} {shlex.quote(as_typed(value))}"
-
-
-def check_json(check: gd.Check) -> dict[str, Any]:
-    return {
-        "verdict": check.verdict,
-        "explanations": check.explanations,
-        "indistinguishable": check.indistinguishable,
-    }
-
-
-def check_report(check: gd.Check, experiment: Experiment) -> Iterator[str]:
-    yield checks.headline(check)
-    yield from checks.answer_notes(check, experiment)
-    for rank, slips in enumerate(check.explanations[: checks.MOST_EXPLANATIONS]):
-        yield ""
-        yield checks.explanation_title(rank, slips)
-        for slip in map(SLIPS.__getitem__, slips):
-            yield f"  {slip.meaning}"
-            yield from (f"    {line}" for line in slip.code)
-    yield ""
-    yield verdict.settings_summary(experiment)
-    yield from map(str, verdict.data_notes(experiment))

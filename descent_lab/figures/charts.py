@@ -1,4 +1,4 @@
-"""Still charts: the sweeps, and a pasted log over the right run."""
+"""Still charts: the sweeps."""
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from descent_lab.messages import _
 from descent_lab.wording.numbers import brief
 from gd_core.advice.validation import ValidationCurve
 
-MOST_LOG_POINTS = 500
 _SPAN_BELOW, _SPAN_ABOVE = 100, 1000  # times the lowest held-out cost
 
 
@@ -104,35 +103,4 @@ def validation_scene(
     note = _("Click to load a value.")
     return still_scene(
         style.view("validation", _("Held-out sweep"), traces, figure_layout, keys=keys, note=note, picks=True)
-    )
-
-
-def log_scene(names: list[str], check: gd.LogCheck) -> Json:
-    """Each column of a pasted log as rings, over its right values as a line."""
-    shown = slice(None, None, -(-len(check.epochs) // MOST_LOG_POINTS))
-    epochs, pasted, right = check.epochs[shown], check.got[shown], check.expected[shown]
-    first_wrong = check.first_difference
-    traces, keys = [], []
-    for index, name in enumerate(names[: len(style.SERIES)]):
-        color, tooltip = style.SERIES[index], style.hover((_("epoch"), "x"), (name, "y"))
-        traces.append(
-            style.line(epochs, right[:, index], {"color": color, "width": 2}, hovertemplate=tooltip)
-        )
-        traces.append(
-            style.dots(
-                epochs, pasted[:, index], {"color": color, "size": 7, "symbol": "circle-open"}, tooltip
-            )
-        )
-        keys.append(style.key(name, color))
-    # A log that blows up should leave the frame, and not flatten the right run.
-    finite = right[np.isfinite(right)]
-    framed = np.append(finite, pasted[np.abs(pasted) <= 10 * np.abs(finite).max(initial=0)])
-    figure_layout = style.layout(
-        xaxis=style.axis(_("epochs"), style.padded(epochs, 0.02)),
-        yaxis=style.axis(names[0] if len(names) == 1 else "θ", style.padded(framed if len(framed) else [0])),
-        shapes=[] if first_wrong is None else [_upright(first_wrong, style.MUTED, "5px,4px")],
-    )
-    note = _("Lines are the right run, and rings are your log.")
-    return still_scene(
-        style.view("log", _("Your log over the right run"), traces, figure_layout, keys=keys, note=note)
     )

@@ -1,20 +1,29 @@
-"""Check what a student's own code printed: a final θ, or a log."""
+"""Check what a student's own code gave, against the right run of their exercise."""
 
-import re
 from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 import gd_core as gd
-from descent_lab.experiment import Experiment, Progress
+from descent_lab.experiment import Data, Experiment, Pipeline, Progress
 from descent_lab.faults import refusing
 from descent_lab.messages import Refusal
-from descent_lab.parsing import number_tokens
 from descent_lab.settings import Settings
+from descent_lab.teaching.logs import MOST_LINES, Known, Printout, as_text, read_printout
+from gd_core.homework.checking import judge
+from gd_core.homework.printout import Reading, When
 
-MOST_LOG_LINES = 20_000
 ASSUMED = {"scale": "none", "order": "file"}
-_LABELLED_COST = re.compile(r"\b(?:cost|loss|error|mse|J)\b[\s=:]*\S+", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    experiment: Experiment  # the right run
+    check: gd.Check
+    printout: Printout
+    asked: Settings  # without the rate, epochs or start that only the printout showed
 
 
 def as_homework(settings: Settings, stated: Collection[str] = ()) -> Settings:
@@ -23,46 +32,88 @@ def as_homework(settings: Settings, stated: Collection[str] = ()) -> Settings:
     return settings.changed({name: ASSUMED[name] for name in unsaid})
 
 
-def require_pace(settings: Settings) -> None:
-    if settings.epochs is None or (settings.learning_rate is None and settings.rule != "newton"):
-        raise Refusal("A check needs your exercise's learning rate and epochs. Give both.")
-
-
-def check_answer(experiment: Experiment, printed: str, progress: Progress | None = None) -> gd.Check:
-    with refusing():
-        return gd.check(experiment.problem, experiment.run.plan, number_tokens(printed), progress)
-
-
-def check_log(experiment: Experiment, printed: str, progress: Progress | None = None) -> gd.LogCheck:
-    plan = experiment.run.plan
-    entries, counts = _log_entries(printed, plan)
-    if len(entries[0]) == experiment.problem.size + 1 and _LABELLED_COST.search(printed):
-        entries, counts = _log_entries(_LABELLED_COST.sub("", printed), plan)
-    with refusing():
-        return gd.check_log(experiment.problem, plan, entries, progress, counts)
-
-
-def _log_entries(printed: str, plan: gd.Plan) -> tuple[list[list[str]], list[int] | None]:
-    """Each line's values, and apart from them its epoch number if it has one."""
-    lines = re.split(r"\n|(?<=[\])]),\s*(?=[\[(]|array)", printed)
-    entries = [tokens for line in lines if (tokens := number_tokens(line))]
-    if len(entries) == 1:
-        entries = [[token] for token in entries[0]]
-    if not 2 <= len(entries) <= MOST_LOG_LINES:
-        raise Refusal("Paste from 2 to {most:,} lines, one for each epoch.", most=MOST_LOG_LINES)
-    if odd := next((entry for entry in entries if len(entry) != len(entries[0])), None):
+def check_work(
+    pipeline: Pipeline, data: Data, settings: Settings, printed: Any, progress: Progress | None = None
+) -> Checked:
+    """`printed` is text, or a history in memory."""
+    if gd.RULES[settings.rule].uses_curvature and settings.learning_rate is None:
+        settings = settings.changed({"learning_rate": 1})
+    # Any rate and length will do to settle the rest of the plan.
+    outline = pipeline.run(
+        data, settings.changed({"learning_rate": settings.learning_rate or 1, "epochs": 0})
+    )
+    known = Known(
+        tuple(outline.terms),
+        settings.intercept,
+        outline.problem.rows,
+        settings.learning_rate,
+        settings.epochs,
+    )
+    # A history in memory may open with the start, besides a line for each epoch.
+    printout = read_printout(as_text(printed), known, MOST_LINES + (not isinstance(printed, str)))
+    if not printout.readings:
+        raise _unreadable(known)
+    readings = [reading for reading in printout.readings if _shows_enough(reading, settings)]
+    if not readings or (readings[0].guess and not printout.readings[0].guess):
         raise Refusal(
-            "The line with {numbers} has {got} numbers, and the first has {expected}. Paste only the lines "
-            "of the log.",
-            numbers=" ".join(odd)[:60],
-            got=len(odd),
-            expected=len(entries[0]),
+            "A check needs your exercise's learning rate and epochs. Give both, or a log of θ, which "
+            "shows them."
         )
-    columns, counts = list(zip(*entries, strict=True)), None
-    if len(columns) > 1 and all(token.isdigit() and len(token) < 12 for token in columns[0]):
-        numbers = [int(token) for token in columns[0]]
-        if (np.diff(numbers) > 0).all():
-            columns, counts = columns[1:], numbers
-    # Lines such as "epoch 3/50, rate 0.01, loss 2.5" repeat the settings.
-    values = [column for column in columns if set(map(float, column)) not in ({plan.rate}, {plan.epochs})]
-    return [list(entry) for entry in zip(*(values or columns), strict=True)], counts
+    with refusing():
+        check = judge(
+            outline.problem,
+            replace(outline.run.plan, epochs=settings.epochs or 0),
+            readings,
+            progress,
+            rate_given=settings.learning_rate is not None,
+            epochs_given=settings.epochs is not None,
+            gaps=any(np.isnan(column.values).any() for column in outline.dataset.in_use),
+        )
+    if check is None:
+        raise _unreadable(known)
+    shown: dict[str, Any] = {"learning_rate": check.plan.rate, "epochs": check.plan.epochs}
+    if check.plan.start != outline.run.plan.start:
+        shown["start"] = check.plan.start
+    return Checked(pipeline.run(data, settings.changed(shown)), check, printout, settings)
+
+
+def _shows_enough(reading: Reading, settings: Settings) -> bool:
+    lead = reading.lead
+    if settings.learning_rate is None and not lead.is_path:
+        return False
+    return settings.epochs is not None or lead.when is When.DURING or lead.counters is not None
+
+
+def _unreadable(known: Known) -> Refusal:
+    return Refusal(
+        "Neither θ nor a cost could be made out in this. Give one number for each θ, {size} in all, or a log "
+        "with lines such as “epoch 3: theta = {example}” or “epoch 3: cost = 0.53”.",
+        size=known.size,
+        example="[" + ", ".join(["0.07", "0.38", "…"][: min(known.size, 3)]) + "]",
+    )
+
+
+def excusing_settings(checked: Checked) -> dict[str, Any]:
+    """The settings of an exercise for which the first explanation is right code, if there are any."""
+    check = checked.check
+    if check.verdict != gd.Verdict.EXPLAINED:
+        return {}
+    loop, cost = check.loops[0], check.problem.convention
+    halved = cost.halved and not loop.makes(gd.Slip.MSE_GRADIENT)
+    averaged = cost.averaged and not loop.makes(gd.Slip.SUMMED_GRADIENT)
+    changed_cost = next(each for each in gd.Cost if (each.halved, each.averaged) == (halved, averaged))
+    excuses: dict[gd.Slip, dict[str, Any]] = {
+        gd.Slip.SEQUENTIAL_UPDATE: {"update": "sequential"},
+        gd.Slip.PER_ROW_UPDATES: {"batch_size": 1, "order": "file"},
+        gd.Slip.START_AT_ONES: {"start": (1.0,) * check.problem.size},
+        gd.Slip.NO_PENALTY: {"ridge": 0},
+    }
+    excuses |= {
+        slip: {"scale": loop.scale}
+        for slip in (gd.Slip.SAMPLE_STD, gd.Slip.POPULATION_STD, gd.Slip.OTHER_SCALING)
+    }
+    if not check.plan.rule.uses_curvature:
+        excuses |= {slip: {"cost": changed_cost} for slip in (gd.Slip.MSE_GRADIENT, gd.Slip.SUMMED_GRADIENT)}
+    if not excuses.keys() >= set(loop.slips):
+        return {}
+    return {name: value for slip in loop.slips for name, value in excuses[slip].items()}

@@ -2,53 +2,42 @@
 
 import streamlit as st
 
-import gd_core as gd
-from descent_lab.experiment import Experiment
-from descent_lab.figures.charts import log_scene
-from descent_lab.messages import Refusal, _
+from descent_lab.figures.homework import check_scene
+from descent_lab.messages import Refusal, _, language
 from descent_lab.settings import Settings
-from descent_lab.teaching import homework
+from descent_lab.teaching.homework import Checked, check_work, excusing_settings
 from descent_lab.ui import sidebar, text
 from descent_lab.ui.player import play
 from descent_lab.ui.progress import progress_bar
 from descent_lab.ui.session import Session
-from descent_lab.ui.widgets import Form, bound, remembered, switch
+from descent_lab.ui.widgets import Form, remembered, type_in
 from descent_lab.wording import checks
-from descent_lab.wording.slips import SLIPS
-from descent_lab.wording.verdict import data_notes, settings_summary
 
-_MOODS = {
-    gd.Verdict.CORRECT: gd.Status.CONVERGED,
-    gd.Verdict.EXPLAINED: gd.Status.HOVERING,
-    gd.Verdict.UNEXPLAINED: gd.Status.DIVERGED,
-}
+_EXAMPLE = "epoch 1: cost 0.5351, theta [0.0745 0.3800]\nepoch 2: cost 0.4992, theta [0.0129 -0.0101]"
 
 
-def ask(session: Session, settings: Settings, rows: int) -> tuple[str, bool]:
-    """What the visitor's code printed, and whether it is a log."""
+def ask(session: Session, settings: Settings, rows: int) -> str:
+    """What the visitor's code printed."""
     form = Form(settings, session.change)
-    text.heading(_("Your exercise"))
-    text.aside(_("Choose its data in the sidebar."))
-    sidebar.choose_batch(form, rows)
-    sidebar.choose_pace(form, None, blank=_("needed"))
-    form.field("scale")
-    sidebar.more_settings(form)
-    text.heading(_("What your code printed"))
-    is_log, set_is_log = remembered("is_log", False)
-    kinds = {False: _("The final θ"), True: _("A log, by epoch")}
-    switch(_("Kind of output"), "kind", kinds, is_log, set_is_log, label_visibility="collapsed")
-    printed, set_printed = remembered("printed", "")
-    st.text_area(
-        _("One θ or one cost for each epoch") if is_log else _("The intercept first. Brackets are fine."),
-        placeholder="epoch 1: cost 0.5351\nepoch 2: cost 0.4992" if is_log else "[[0.0745]\n [0.3543]]",
-        **bound("printed", printed, set_printed),
-    )
-    # The box reports when it loses focus, which a click here brings about.
-    st.button(_("Check"), key="check", icon=":material/fact_check:")
-    return printed, is_log
+    exercise, output = st.columns([2, 3], gap="large")
+    with exercise:
+        text.heading(_("Your exercise"))
+        text.aside(_("Choose its data in the sidebar."))
+        sidebar.choose_batch(form, rows)
+        sidebar.choose_pace(form, None, blank=_("from your log"))
+        form.field("scale")
+        sidebar.more_settings(form)
+    with output:
+        text.heading(_("What your code printed"))
+        printed, set_printed = remembered("printed", "")
+        label = _("All of it: a final θ, or a log of θ or of costs, with its labels and other lines.")
+        type_in(label, "printed", printed, set_printed, lines=True, placeholder=_EXAMPLE, height=200)
+        # The box reports when it loses focus, which a click here brings about.
+        st.button(_("Check"), key="check", icon=":material/fact_check:", type="primary")
+    return str(printed)
 
 
-def answer(session: Session, settings: Settings, printed: str, is_log: bool) -> None:
+def answer(session: Session, settings: Settings, printed: str) -> None:
     if not printed.strip():
         text.heading(_("Is your gradient descent right?"))
         text.say(
@@ -58,34 +47,50 @@ def answer(session: Session, settings: Settings, printed: str, is_log: bool) -> 
             )
         )
         return
+    outdated, _set = remembered("outdated", None)
+    if outdated and (printed, settings.epochs) == (outdated[0], 1):
+        _ask_again(session, outdated[1])
+        return
     try:
-        homework.require_pace(settings)
-        experiment = session.run(settings)
-        judge = homework.check_log if is_log else homework.check_answer
         with progress_bar(_("Trying each slip…")) as progress:
-            check = session.pipeline.keep(
-                "check", (experiment, printed, is_log), lambda: judge(experiment, printed, progress)
+            checked = session.pipeline.keep(
+                "check",
+                (session.data, settings, printed),
+                lambda: check_work(session.pipeline, session.data, settings, printed, progress),
             )
     except Refusal as refusal:
         text.alert(refusal)
         return
-    text.headline(checks.headline(check), _MOODS[check.verdict])
-    text.aside(settings_summary(experiment) + ".", *data_notes(experiment))
-    if isinstance(check, gd.LogCheck):
-        _show_log(check, experiment)
-    else:
-        for note in checks.answer_notes(check, experiment):
-            text.say(note)
-        if checks.worth_checking_one_step(check, experiment):
-            st.button(_("Set epochs to 1"), key="one_epoch", on_click=session.change, args=({"epochs": 1},))
-    for rank, slips in enumerate(check.explanations[: checks.MOST_EXPLANATIONS]):
-        text.heading(checks.explanation_title(rank, slips))
-        for slip in map(SLIPS.__getitem__, slips):
-            text.say(slip.meaning)
-            st.code("\n".join(slip.code), wrap_lines=True)
+    text.headline(checks.headline(checked), checks.MOODS[checked.check.verdict])
+    st.html(checks.verdict_html(checked))
+    _offer_next_steps(session, checked, printed)
+    play(
+        session.pipeline.keep("check scene", (checked, language.get()), lambda: check_scene(checked)),
+        "check_player",
+    )
+    st.html(checks.working_html(checked))
 
 
-def _show_log(check: gd.LogCheck, experiment: Experiment) -> None:
-    for note in checks.log_notes(check, experiment):
-        text.say(note)
-    play(log_scene(checks.log_names(check, experiment), check), "log")
+def _offer_next_steps(session: Session, checked: Checked, printed: str) -> None:
+    epochs, set_outdated = checked.asked.epochs, remembered("outdated", None)[1]
+
+    def one_epoch() -> None:
+        set_outdated((printed, epochs))
+        session.change({"epochs": 1})
+
+    if changes := excusing_settings(checked):
+        st.button(_("My exercise asks for this"), key="excuse", on_click=session.change, args=(changes,))
+    if checks.undecided(checked.check) and not checked.check.is_log and epochs and epochs > 1:
+        st.button(_("Set epochs to 1"), key="one_epoch", on_click=one_epoch)
+
+
+def _ask_again(session: Session, epochs: int) -> None:
+    """The text in the box is from the longer run, and says nothing about one epoch."""
+    text.headline(_("Now run your code for one epoch, and paste what it prints."), "unfinished")
+    text.say(_("Print θ to six digits or more. The box still holds the output of the longer run."))
+    st.button(
+        _("Back to {epochs:,} epochs", epochs=epochs),
+        key="back",
+        on_click=session.change,
+        args=({"epochs": epochs},),
+    )

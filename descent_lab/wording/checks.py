@@ -1,101 +1,245 @@
-"""The answer to a homework check."""
+"""The answer to a homework check, as text and as HTML."""
 
 from collections.abc import Iterable, Iterator
 
 import gd_core as gd
-from descent_lab.experiment import Experiment
-from descent_lab.messages import _
+from descent_lab.messages import Message, _
+from descent_lab.parsing import as_typed
+from descent_lab.settings import SETTINGS, choice_label
+from descent_lab.teaching.homework import Checked, excusing_settings
+from descent_lab.wording import printouts
 from descent_lab.wording.findings import explain
-from descent_lab.wording.numbers import precise, vector
-from descent_lab.wording.slips import SLIPS
+from descent_lab.wording.markup import html_table, tag, text_table
+from descent_lab.wording.numbers import brief
+from descent_lab.wording.slips import SLIPS, SlipText, describe
+from descent_lab.wording.verdict import data_notes, settings_summary
+from gd_core.homework.printout import Logged, When
+from gd_core.homework.result import Convention, Doubt
 
 MOST_EXPLANATIONS = 3
+_MOST_NAMED = 6
 _TOO_FAST = (gd.Cause.RATE_TOO_LARGE, gd.Cause.ZIG_ZAG)
 
+MOODS = {
+    gd.Verdict.CORRECT: "converged",
+    gd.Verdict.EXPLAINED: "caution",
+    gd.Verdict.UNEXPLAINED: "diverged",
+    gd.Verdict.INCONCLUSIVE: "hovering",
+}
+_DOUBTS = {
+    Doubt.OVERFLOW: Message("Cannot tell: an overflow does not show what caused it."),
+    Doubt.NEVER_MOVED: Message("Cannot tell: these numbers have not moved from the start."),
+    Doubt.SAME_LINES: Message("Cannot tell: every line shows the θ on which the right run ends."),
+    Doubt.FEW_DIGITS: Message("Cannot tell from so few digits."),
+    Doubt.SETTLED: Message("Cannot tell: this is not where the right run ends, but many runs pass here."),
+    Doubt.JITTER: Message("Cannot tell: by then this rule jitters, and no two programs print the same."),
+    Doubt.SHUFFLED: Message("Cannot tell: your code's shuffle cannot be repeated here."),
+}
 
-def _titles(slips: Iterable[gd.Slip]) -> list[str]:
-    return [str(SLIPS[slip].title) for slip in slips]
 
-
-def headline(check: gd.Check | gd.LogCheck) -> str:
-    if check.verdict == gd.Verdict.EXPLAINED:
-        alone = len(check.explanations[0]) == 1
-        return (
-            _("Not right, but a slip explains it.")
-            if alone
-            else _("Not right, but two slips together explain it.")
-        )
+def headline(checked: Checked) -> str:
+    check = checked.check
+    if check.doubt:
+        return str(_DOUBTS[check.doubt])
     if check.verdict == gd.Verdict.UNEXPLAINED:
         return _("Not right, and none of the usual slips explains it.")
-    if isinstance(check, gd.Check) and check.overflows:
-        return _("Correct: right code overflows too with these settings.")
-    return _("Correct, to the digits that you gave.")
+    if check.verdict == gd.Verdict.CORRECT:
+        if check.jitters or Convention.FLOAT32 in check.conventions:
+            return _("Correct, within rounding.")
+        return _("Correct, to the digits that you gave.")
+    if len(check.explanations[0]) == 1:
+        return _("Not right, but a slip explains it.")
+    return _("Not right, but two slips together explain it.")
 
 
-def answer_notes(check: gd.Check, experiment: Experiment) -> Iterator[str]:
-    if not check.overflows:
-        symbols, values = vector(experiment.symbols), vector([*map(precise, check.expected)])
-        yield _(
-            "The right values, in the data's own units: {symbols} = {values}.", symbols=symbols, values=values
-        )
-    elif check.verdict != gd.Verdict.CORRECT:
-        yield _("With these settings, right code overflows.")
-    if check.got_overflow:
-        yield _("Your run overflowed: its steps grew until no number could hold them.")
-    if check.got_overflow or experiment.run.status == gd.Status.DIVERGED:
-        yield from (explain(found, experiment) for found in experiment.findings if found.cause in _TOO_FAST)
+def _titles(slips: Iterable[gd.Slip]) -> str:
+    titles = list(dict.fromkeys(str(SLIPS[slip].title) for slip in slips))
+    return ", ".join(titles[:_MOST_NAMED] + ["…"] * (len(titles) > _MOST_NAMED))
+
+
+def notes(checked: Checked) -> Iterator[str]:
+    """What stands under the headline."""
+    check = checked.check
+    if not check.is_log:
+        yield from printouts.right_values(check)
+    if check.first_wrong and (check.is_log or check.first_wrong[0] is not check.compared[0]):
+        yield printouts.first_difference(check)
+    yield from printouts.conventions(check)
+    yield from _about_the_verdict(check)
+    yield from _about_the_exercise(checked)
+    if experiment := smallest_experiment(check):
+        yield experiment
+
+
+def _about_the_verdict(check: gd.Check) -> Iterator[str]:
+    thetas = [each for each in check.compared if each.series.kind is Logged.THETA]
     if check.verdict == gd.Verdict.UNEXPLAINED:
+        if thetas and all(each.agrees.all() for each in thetas):
+            yield _("Your θ is right, so look at how the cost is computed.")
+        else:
+            yield _("Make sure that the data and the settings are your exercise's, the start included.")
+    if check.verdict == gd.Verdict.INCONCLUSIVE and check.explanations:
         yield _(
-            "Make sure that the data and the settings are your exercise's, and that the intercept comes "
-            "first."
+            "Among the slips that would print this: {slips}.",
+            slips=_titles(slip for each in check.explanations for slip in each),
         )
+    if check.doubt is Doubt.NEVER_MOVED:
+        yield _(
+            "θ stays put if it is an array of integers, if the update is never stored, or if the "
+            "loop never runs."
+        )
+    if check.doubt is Doubt.SETTLED:
+        yield _("So would right code with another start, or with other epochs.")
     if check.verdict == gd.Verdict.CORRECT and check.indistinguishable:
+        yield _("These slips would print the same: {slips}.", slips=_titles(check.indistinguishable))
+    if thetas and len(thetas[0].series.layouts[0]) < check.problem.size:
+        yield _("Only part of θ was printed, and only that part was checked.")
+    if check.jitters:
         yield _(
-            "These slips would print the same: {slips}.", slips=", ".join(_titles(check.indistinguishable))
+            "Near the minimum this rule turns rounding into jitter, so no two programs print the same there."
         )
-    if check.few_digits and check.verdict != gd.Verdict.UNEXPLAINED:
-        yield _("So few digits cannot tell all slips apart. Print five or more.")
-    if check.converged and not check.got_overflow:
-        yield _("This run has converged, and so would most slips, to the same place.")
-    if check.untried and check.verdict != gd.Verdict.CORRECT:
-        yield _("This run is too long to try every slip on.")
-    if worth_checking_one_step(check, experiment):
-        yield _("Check again after one epoch, where slips differ most.")
+    if check.untried and check.verdict in (gd.Verdict.UNEXPLAINED, gd.Verdict.INCONCLUSIVE):
+        yield _("Not every slip could be tried on a run of this kind and length.")
 
 
-def worth_checking_one_step(check: gd.Check, experiment: Experiment) -> bool:
-    settled = len(check.explanations) == 1 or (
-        check.verdict == gd.Verdict.CORRECT and not check.indistinguishable
-    )
-    return experiment.run.plan.epochs > 1 and (check.converged or check.few_digits or not settled)
-
-
-def log_names(check: gd.LogCheck, experiment: Experiment) -> list[str]:
-    if check.kind == gd.Logged.THETA:
-        return ["θ0", *experiment.symbols][-check.got.shape[1] :]
-    return [_("cost") if check.kind == gd.Logged.COST else _("running error sum")]
-
-
-def log_notes(check: gd.LogCheck, experiment: Experiment) -> Iterator[str]:
-    yield _(
-        "Read as {names}, from epoch {first:,} to epoch {last:,}. Epochs count from 1 here, and 0 is the "
-        "start.",
-        names=", ".join(log_names(check, experiment)),
-        first=check.epochs[0],
-        last=check.epochs[-1],
-    )
-    if check.first_difference is not None:
-        line = check.epochs.tolist().index(check.first_difference)
+def _about_the_exercise(checked: Checked) -> Iterator[str]:
+    check, experiment, asked = checked.check, checked.experiment, checked.asked
+    if asked.learning_rate is None:
         yield _(
-            "The first difference is at epoch {epoch:,}, entry {entry:,} of the log: {got}, where "
-            "{expected} is right.",
-            epoch=check.first_difference,
-            entry=line + 1,
-            got=vector([*map(precise, check.got[line])]),
-            expected=vector([*map(precise, check.expected[line])]),
+            "The learning rate, {rate}, was taken from your path. Give your exercise's, and a wrong "
+            "step size will show too.",
+            rate=brief(check.plan.rate, 6),
+        )
+    last = max(int(check.epochs_of(each)[-1]) for each in check.compared)
+    if asked.epochs is not None and not _spans(check, last, asked.epochs):
+        yield _(
+            "What you gave ends at epoch {last:,}, and the exercise at epoch {epochs:,}.",
+            last=last,
+            epochs=asked.epochs,
+        )
+    if experiment.run.status == gd.Status.DIVERGED:
+        yield _("With these settings, right code diverges too.")
+        yield from (explain(found, experiment) for found in experiment.findings if found.cause in _TOO_FAST)
+    elif check.doubt is Doubt.OVERFLOW:
+        yield _("With these settings, right code does not overflow.")
+    elif experiment.run.status == gd.Status.UNFINISHED and check.verdict == gd.Verdict.CORRECT:
+        yield _(
+            "The right run is still descending when it ends: its cost is {cost}, and the least is {best}.",
+            cost=brief(experiment.run.cost, 6),
+            best=brief(check.problem.best_cost, 6),
         )
 
 
-def explanation_title(rank: int, slips: tuple[gd.Slip, ...]) -> str:
-    names = " + ".join(_titles(slips))
-    return _("Or: {slips}", slips=names) if rank else _("Most likely: {slips}", slips=names)
+def _spans(check: gd.Check, last: int, epochs: int) -> bool:
+    """Whether a printout that ends here can be all of a run of this length."""
+    lead = check.compared[0]
+    done = check.epochs_of(lead)
+    if lead.series.when is not When.DURING:
+        return last == epochs or (last == epochs - 1 and lead.series.kind is Logged.COST)
+    stride = int(done[-1] - done[-2]) if len(done) > 1 else 1
+    return last == epochs or (last < epochs <= last + stride and (stride > 1 or done[0] == 0))
+
+
+def undecided(check: gd.Check) -> bool:
+    """Whether a look at the first steps would say more than this printout does."""
+    if check.compared[0].series.is_path and check.doubt is None:
+        return False
+    if check.verdict == gd.Verdict.CORRECT:
+        return bool(check.indistinguishable)
+    return check.verdict != gd.Verdict.EXPLAINED or len(check.explanations) > 1
+
+
+def smallest_experiment(check: gd.Check) -> str | None:
+    if check.doubt is Doubt.SHUFFLED:
+        return _("To settle it, turn shuffling off, in your code and here, and check again.")
+    if undecided(check):
+        return _(
+            "To be sure, print θ after each of the first three epochs, to six digits, and check those lines."
+        )
+    return None
+
+
+def explanations(checked: Checked) -> Iterator[tuple[str, list[SlipText]]]:
+    """A title for each, and its slips."""
+    check = checked.check
+    if check.verdict != gd.Verdict.EXPLAINED:
+        return
+    names = ["1", *checked.experiment.terms]
+    for rank, loop in enumerate(check.loops[:MOST_EXPLANATIONS]):
+        slips = [describe(slip, loop, check, names) for slip in loop.slips]
+        titles = " + ".join(str(slip.title) for slip in slips)
+        yield (
+            _("Or: {slips}", slips=titles) if rank else _("Prints exactly this: {slips}", slips=titles),
+            slips,
+        )
+
+
+def excuse(checked: Checked) -> str | None:
+    """Some slips are another exercise's rules."""
+    changes = [
+        f"{SETTINGS[name].label}: {choice_label(name, value) if SETTINGS[name].choices else as_typed(value)}"
+        for name, value in excusing_settings(checked).items()
+    ]
+    if not changes:
+        return None
+    return _(
+        "If your exercise asks for this, your code is right. Check it with “{changes}”.",
+        changes="; ".join(changes),
+    )
+
+
+def _about_the_run(checked: Checked) -> str:
+    return " ".join(map(str, [settings_summary(checked.experiment) + ".", *data_notes(checked.experiment)]))
+
+
+def report_lines(checked: Checked) -> Iterator[str]:
+    yield headline(checked)
+    yield from notes(checked)
+    for title, slips in explanations(checked):
+        yield from ("", title)
+        for slip in slips:
+            yield f"  {slip.meaning}"
+            for label, code in ((_("wrong"), slip.wrong), (_("right"), slip.right)):
+                yield from (f"    {line}" for line in [f"# {label}", *code.splitlines()])
+    if sentence := excuse(checked):
+        yield from ("", sentence)
+    if step := printouts.step_table(checked.check):
+        yield from ("", step[0], *text_table(step[1]))
+    yield from ("", _("How it was read"), *printouts.receipt(checked))
+    yield from ("", _about_the_run(checked))
+
+
+def verdict_html(checked: Checked) -> str:
+    """All that follows the headline and comes before the player."""
+    parts = [
+        tag("p", _about_the_run(checked), "gd-aside"),
+        *(tag("p", note, "gd-text") for note in notes(checked)),
+    ]
+    for title, slips in explanations(checked):
+        parts.append(tag("h2", title, "gd-heading"))
+        for slip in slips:
+            sides = (("wrong", "✗ " + _("wrong"), slip.wrong), ("right", "✓ " + _("right"), slip.right))
+            lines = "".join(
+                f'<figure class="gd-{side}">{tag("figcaption", label)}{tag("pre", code)}</figure>'
+                for side, label, code in sides
+            )
+            parts += [tag("p", slip.meaning, "gd-text"), f'<div class="gd-code-pair">{lines}</div>']
+    if sentence := excuse(checked):
+        parts.append(tag("p", sentence, "gd-text"))
+    return f'<div class="gd-stack">{"".join(parts)}</div>'
+
+
+def working_html(checked: Checked) -> str:
+    """The first wrong step, and how the text was read."""
+    parts = []
+    if step := printouts.step_table(checked.check):
+        parts += [tag("h2", step[0], "gd-heading"), html_table(step[1], step[0])]
+    title = _("How it was read")
+    parts += [tag("h2", title, "gd-heading"), tag("p", " ".join(printouts.receipt(checked)), "gd-text")]
+    parts.append(html_table(printouts.side_by_side(checked.check), title))
+    return f'<div class="gd-stack">{"".join(parts)}</div>'
+
+
+def report_html(checked: Checked, player: str) -> str:
+    title = tag("h1", headline(checked), f"gd-verdict gd-{MOODS[checked.check.verdict]}")
+    return title + verdict_html(checked) + player + working_html(checked)

@@ -1,95 +1,132 @@
 """Are the numbers that someone's own code printed right? If not, which slip made them?"""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from gd_core.arrays import Floats, allow_overflow
-from gd_core.engine.stepping import Progress
+from gd_core.arrays import allow_overflow
+from gd_core.engine.frames import kept
+from gd_core.engine.progress import Progress
 from gd_core.errors import Fault, InputError
 from gd_core.homework.digits import Typed
-from gd_core.homework.slips import Outcome, Slip, Slips, Trials, possible_slips, simplest
+from gd_core.homework.judging import Judge
+from gd_core.homework.loops.exercise import Exercise
+from gd_core.homework.loops.slips import Slip
+from gd_core.homework.loops.trials import Trials
+from gd_core.homework.matching import Matcher
+from gd_core.homework.pace import rate_shown
+from gd_core.homework.printout import Layout, Logged, Reading, Series, When, layouts_for
+from gd_core.homework.result import Check, Verdict
+from gd_core.homework.views import ThetaView
 from gd_core.plan import Plan
-from gd_core.problem.closeness import converged_excess
 from gd_core.problem.least_squares import LeastSquares
+from gd_core.trajectory import Trajectory
 
-
-class Verdict(StrEnum):
-    CORRECT = "correct"
-    EXPLAINED = "explained"
-    UNEXPLAINED = "unexplained"
-
-
-@dataclass(frozen=True, eq=False)
-class Check:
-    verdict: Verdict
-    explanations: list[Slips]  # simplest first
-    expected: Floats  # [intercept, *coefficients], without the intercept if there is none; nan if `overflows`
-    overflows: bool  # right code ends in nan or inf too
-    got_overflow: bool  # the typed numbers hold a nan or an inf
-    indistinguishable: list[Slip]  # slips that print as the right answer does, to the digits typed
-    few_digits: bool
-    converged: bool  # the right run has, so most slips end in the same place
-    untried: list[Slips]  # too long to run
+_PATH_FRAMES = 300
 
 
 @allow_overflow
+def judge(
+    problem: LeastSquares,
+    plan: Plan,
+    readings: Sequence[Reading],
+    progress: Progress | None = None,
+    *,
+    rate_given: bool = True,
+    epochs_given: bool = True,
+    gaps: bool = False,
+) -> Check | None:
+    """Judge the reading that the right run, or else a slip, bears out. None if all are unsupported guesses.
+
+    A rate or a length that was not given is taken from the printout. `gaps` says that the data's file has
+    empty cells, which were dropped.
+    """
+    epochs = plan.epochs if epochs_given else None
+    exercise = Exercise(problem, plan)
+
+    @cache
+    def judge_of(reading: Reading) -> Judge:
+        paced = exercise
+        if not rate_given:
+            paced = Exercise(problem, plan.with_rate(rate_shown(problem, plan, reading, epochs)))
+        return Judge(Matcher(Trials(paced, progress), reading, epochs), epochs_given, gaps)
+
+    # Numbers of one or two digits would bear almost any guess out.
+    readings = [each for each in readings if not each.guess or each.lead.typed.digits.max() >= 3]
+    if right := next((each for each in readings if judge_of(each).is_right), None):
+        return judge_of(right).check()
+    checks = []
+    for reading in readings:
+        check = judge_of(reading).check()
+        if not reading.guess or check.verdict in (Verdict.CORRECT, Verdict.EXPLAINED):
+            return check
+        if check.is_log and check.compared[0].agrees[:2].all():
+            checks.append(check)
+    return max(checks, key=lambda check: check.compared[0].first_wrong_line or 0, default=None)
+
+
+@allow_overflow
+def slipped_path(check: Check) -> Trajectory | None:
+    """The whole run of the first explanation, drawn as its own printout is. None if it cannot be run."""
+    problem, loop, lead = check.problem, check.loops[0], check.compared[0]
+    if loop.makes(Slip.BLANK_CELL):
+        return None
+    exercise, steps = Exercise(problem, check.plan), kept(int(lead.steps[-1]), _PATH_FRAMES)
+    thetas = Trials(exercise).run([loop], steps).thetas[0]
+    if not (isinstance(lead.view, ThetaView) and lead.view.scaled):
+        data = exercise.data(loop)
+        thetas[:, 1:] /= data.spread[1:-1]
+        thetas[:, 0] -= thetas[:, 1:] @ data.centre[1:-1]
+        thetas = exercise.theta_of(thetas, range(exercise.width), scaled=False)
+    known = ~np.isnan(thetas).any(axis=1)
+    thetas = thetas[known, -problem.size :]
+    return Trajectory(steps[known], thetas, problem.cost(thetas)) if known.any() else None
+
+
 def check(problem: LeastSquares, plan: Plan, got: Sequence[str], progress: Progress | None = None) -> Check:
-    """Judge [intercept, *coefficients], or the coefficients alone, to the digits that were typed."""
-    require_width(problem, len(got))
-    typed = Typed.parse([got])
-    epochs = np.array([max(plan.epochs - 1, 0), plan.epochs, plan.epochs + 1])
-    trials = Trials(problem, plan, epochs, progress)
-    outcomes: list[Outcome] = []
-    for outcome in trials.outcomes(possible_slips(problem, plan)):
-        if len(outcome.slips) == 2 and _prints(outcomes[0], typed):
-            break  # the answer is right, so there is nothing for a pair to explain
-        outcomes.append(outcome)
-    right = outcomes[0]
-    expected = right.printed()[1]
-
-    def matching(typed: Typed, truncated: bool = False) -> list[Slips]:
-        return [outcome.slips for outcome in outcomes if _prints(outcome, typed, truncated)]
-
-    # Programs round what they print, so cut-off digits count only where no simple reading fits.
-    found, cut_off = matching(typed), matching(typed, truncated=True)
-    if () in cut_off and all(len(slips) == 2 for slips in found):
-        found = cut_off
-    found = found or [slips for slips in cut_off if len(slips) == 1]
-    verdict = Verdict.CORRECT if () in found else Verdict.EXPLAINED if found else Verdict.UNEXPLAINED
-    alike = np.isfinite(typed.values).all() == np.isfinite(expected).all()
-    comparable = alike and len(got) >= problem.size
-    lookalikes = matching(typed.like(expected[None, -len(got) :])) if comparable else []
-    return Check(
-        verdict=verdict,
-        explanations=simplest(found) if verdict is Verdict.EXPLAINED else [],
-        expected=expected[-problem.size :],
-        overflows=not np.isfinite(expected).all(),
-        got_overflow=not np.isfinite(typed.values).all(),
-        indistinguishable=[slips[0] for slips in lookalikes if len(slips) == 1],
-        few_digits=typed.few_digits,
-        converged=bool(problem.excess(right.thetas[1]) <= converged_excess(problem)),
-        untried=trials.untried,
-    )
+    """Judge a final [intercept, *coefficients], or the coefficients alone, to the digits that were typed."""
+    layouts = _layouts(problem, len(got))
+    return _judged(problem, plan, [Series(Logged.THETA, Typed.parse([got]), When.END, layouts)], progress)
 
 
-def _prints(outcome: Outcome, typed: Typed, truncated: bool = False) -> bool:
-    """Whether this code ends on the typed numbers. Its θ are from one epoch short to one epoch over."""
-    ends = [0, 2] if Slip.OFF_BY_ONE in outcome.slips else [1]
-    printed = thetas_as_printed(outcome, typed.values.shape[1])
-    return any(typed.matches(values[ends], truncated).any() for values in printed)
+def check_log(
+    problem: LeastSquares,
+    plan: Plan,
+    entries: Sequence[Sequence[str]],
+    progress: Progress | None = None,
+    numbers: Sequence[int] | None = None,
+) -> Check:
+    """Judge a log of one θ, one cost or one running error sum a line.
+
+    `numbers` are the lines' own epoch numbers, in increasing order.
+    """
+    width = len(entries[0]) if entries else 0
+    layouts = _layouts(problem, width) if width != 1 else layouts_for(1, problem.size - problem.intercept)
+    for entry in entries:
+        if len(entry) != width:
+            raise InputError(Fault.ANSWER_LENGTH, expected=width, got=len(entry))
+    counters = None if numbers is None else np.array(numbers)
+    if counters is not None and (len(counters) != len(entries) or (np.diff(counters, prepend=-1) <= 0).any()):
+        raise InputError(Fault.BAD_SHAPE, name="numbers", shape=counters.shape)
+    path = Series(Logged.THETA, Typed.parse(entries), When.DURING, layouts, counters)
+    costs = replace(path, kind=Logged.COST, layouts=())
+    return _judged(problem, plan, [costs] * (width == 1) + [path] * bool(layouts), progress)
 
 
-def require_width(problem: LeastSquares, width: int) -> None:
-    features = problem.size - problem.intercept
-    if not width or width not in (features, features + 1):
+def _layouts(problem: LeastSquares, width: int) -> tuple[Layout, ...]:
+    if not (layouts := layouts_for(width, problem.size - problem.intercept)):
         raise InputError(Fault.ANSWER_LENGTH, expected=problem.size, got=width)
+    return layouts
 
 
-def thetas_as_printed(outcome: Outcome, width: int) -> Iterator[Floats]:
-    """Nothing, unless this code prints that many numbers. With no intercept it may print 0 for one."""
-    values = outcome.printed()
-    if width in (values.shape[1], outcome.problem.size):
-        yield values[:, -width:]
+def _judged(
+    problem: LeastSquares, plan: Plan, alternatives: list[Series], progress: Progress | None
+) -> Check:
+    """The first is taken if no loop prints any of them."""
+    first, *others = alternatives
+    readings = [*(Reading((series,), guess=True) for series in others), Reading((first,))]
+    result = judge(problem, plan, readings, progress)
+    assert result is not None
+    return result

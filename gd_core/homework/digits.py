@@ -1,60 +1,98 @@
-"""Numbers as someone typed them, each as precise as its last digit."""
+"""Numbers as someone's code printed them, each as precise as its last digit."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
-from gd_core.arrays import HUGE, Floats
+from gd_core.arrays import Floats
 from gd_core.errors import Fault, InputError
 
-_ARITHMETIC = 1e-9  # two right programs may differ by this share, however many digits they print
+ELIDED = "..."  # stands for a number that was not printed
+_NUMPY_DECIMALS = 8
+
+
+class Precision(IntEnum):
+    """How a program's numbers may differ from ours, the strictest first."""
+
+    ROUNDED = 0
+    CUT_OFF = 1
+    LAST_DIGIT = 2  # for a loop whose own settings had to be solved for, from rounded numbers
+    FLOAT32 = 3
+
+    @property
+    def overflow(self) -> float:
+        """From this size on, a program may print nan or inf."""
+        return 1e30 if self is Precision.FLOAT32 else 1e250
 
 
 @dataclass(frozen=True, eq=False)
 class Typed:
-    """A table of typed numbers: one row for each line."""
+    """A table of printed numbers: one row for each line."""
 
     values: Floats
-    units: Floats  # of each one's last digit
+    units: Floats  # of each one's last digit; inf where it was elided
 
     @classmethod
     def parse(cls, lines: Sequence[Sequence[str]]) -> "Typed":
-        parsed = np.array([[_parse(token) for token in line] for line in lines])
-        return cls(parsed[..., 0], parsed[..., 1])
+        parsed = np.array([_parse(str(token)) for line in lines for token in line])
+        values, units = parsed.T.reshape(2, len(lines), -1)
+        # A 0 is as precise as its neighbours, or that of "0, 0.19" would stand for 0.4. Alone, it is exact.
+        neighbours = np.where(np.isfinite(units) & (values != 0), units, 0).max(axis=1, keepdims=True)
+        alone = np.where(units == 1, 10.0**-_NUMPY_DECIMALS, units)
+        of_zero = np.where(neighbours > 0, np.minimum(units, neighbours), alone)
+        return cls(values, np.where((values == 0) & np.isfinite(units), of_zero, units))
+
+    def __getitem__(self, lines: Any) -> "Typed":
+        return Typed(self.values[lines], self.units[lines])
+
+    def __len__(self) -> int:
+        return len(self.values)
 
     @property
-    def _short(self) -> Any:
-        """Which numbers have under three significant digits."""
-        return np.abs(self.values) < 99.5 * self.units
+    def digits(self) -> Floats:
+        """How many significant digits each number has: none for 0, nan and inf."""
+        counts = np.where(np.isfinite(self.values), np.abs(self.values) / self.units, 0)
+        return np.ceil(np.log10(np.round(counts) + 1))
 
     @property
-    def few_digits(self) -> bool:
-        """Whether a number other than 0 has under three significant digits, or all are 0."""
-        return bool((self._short & (self.values != 0)).any() or not self.values.any())
+    def finite(self) -> Any:
+        """For each line, whether it is free of nan and inf."""
+        return np.isfinite(self.values).all(axis=-1)
 
-    def like(self, values: Floats) -> "Typed":
-        """These values, had they been typed to the same digits."""
-        return Typed(np.round(values / self.units) * self.units, self.units)
+    def tolerance(self, slack: Any, precision: Precision) -> Any:
+        return self.units * (1 if precision is Precision.LAST_DIGIT else 0.5) + slack
 
-    def matches(self, values: Floats, truncated: bool = False) -> Any:
-        """For each line, whether `values` would print as it. Any overflow may print as nan or inf."""
-        # A short number is never taken as cut off, or 0 would stand for 0.9.
-        centres = self.values + np.copysign(self.units / 2, self.values) * (truncated & ~self._short)
-        sizes = np.abs(values)
-        slack = _ARITHMETIC * (sizes + 1e-4 * sizes.max(axis=-1, keepdims=True))
-        close = np.abs(values - centres) <= self.units / 2 + slack
-        overflowed = ~(np.abs(self.values) < HUGE * 1e-50).all(axis=-1)
-        return np.where((sizes < HUGE).all(axis=-1), close.all(axis=-1), overflowed)
+    def agree(self, values: Floats, slack: Any, precision: Precision) -> Any:
+        """For each number, whether `values` would print as it. Among `values`, inf is any overflow."""
+        centres = self.values
+        if precision is Precision.CUT_OFF:  # never a short number, or 0 would stand for 0.9
+            centres = centres + np.copysign(self.units / 2, centres) * (self.digits >= 3)
+        close = np.abs(values - centres) <= self.tolerance(slack, precision)
+        theirs_over = ~(np.abs(self.values) < Precision.ROUNDED.overflow).all(axis=-1, keepdims=True)
+        if not theirs_over.any():
+            return close & np.isfinite(values)
+        ours = np.abs(values).max(axis=-1, keepdims=True)
+        # Once one entry has overflowed, what the others hold depends on the order of the arithmetic.
+        either_ended = np.isinf(ours) | ~self.finite[:, None]
+        return np.where(either_ended, theirs_over & (ours >= precision.overflow), close)
 
 
 def _parse(token: str) -> tuple[float, float]:
+    """The value, and the unit of its last digit."""
+    if token == ELIDED:
+        return 0.0, math.inf
+    text = token.strip().replace("−", "-").lower()
     try:
-        number = Decimal(str(token).strip().replace("−", "-"))
-        value = float(number)
-    except (InvalidOperation, ValueError):
+        value = float(text)
+    except ValueError:
         raise InputError(Fault.NOT_A_NUMBER, token=token) from None
-    exponent = number.as_tuple().exponent
-    return value, 10.0 ** min(max(exponent, -300), 300) if isinstance(exponent, int) else 1.0
+    if not math.isfinite(value):
+        return value, 1.0
+    mantissa, _, exponent = text.partition("e")
+    # numpy prints 2.00000000 as "2."
+    decimals = _NUMPY_DECIMALS if mantissa.endswith(".") else len(mantissa.partition(".")[2])
+    return value, 10.0 ** min(max(float(exponent or 0) - decimals, -300), 300)

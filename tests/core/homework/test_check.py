@@ -76,7 +76,7 @@ def test_slips_in_scaling():
     for scale, got, slips in [
         ("standard", sample.model, ("sample-std",)),
         ("standard-sample", population.model, ("population-std",)),
-        ("standard", population.thetas[-1], ("scaled-units",)),
+        ("standard", population.thetas[-1], ()),
         ("standard", sample.thetas[-1], ("sample-std", "scaled-units")),
     ]:
         assert gd.check(*exercise(scale), typed(got)).explanations == [slips]

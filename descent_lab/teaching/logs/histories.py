@@ -1,0 +1,43 @@
+"""A history that is still in memory, as the text that would print it in full."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+from descent_lab.messages import Refusal
+
+
+def as_text(history: Any) -> str:
+    """Arrays, tensors, lists of them, a frame or a dict of lists. Each entry gets a line."""
+    if isinstance(history, str):
+        return history
+    if hasattr(history, "columns") and hasattr(history, "to_numpy"):
+        rows = [
+            ", ".join(map(_written, row))
+            for row in zip(*(history[name] for name in history.columns), strict=True)
+        ]
+        named = all(isinstance(name, str) for name in history.columns)
+        return "\n".join([", ".join(history.columns)] * named + rows)
+    history = _plain(history)
+    if isinstance(history, Mapping) or not isinstance(history, Iterable):
+        return _written(history)
+    return "\n".join(map(_written, history))
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _written(value: Any) -> str:
+    value = _plain(value)
+    if isinstance(value, str | Real) and not isinstance(value, bool):
+        return str(value)
+    if isinstance(value, Mapping):
+        return " ".join(f"{name}: {_written(entry)}" for name, entry in value.items())
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
+        return f"[{', '.join(map(_written, value))}]"
+    raise Refusal(
+        "The history holds a {kind}. Pass numbers: θ by epoch, costs, a final θ, or the text that "
+        "was printed.",
+        kind=type(value).__name__,
+    )

@@ -1,0 +1,183 @@
+"""Choose, among a printout's quantities, the log and the closing lines that are to be judged."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise, product
+
+import numpy as np
+
+from descent_lab.messages import Refusal
+from descent_lab.teaching.logs.columns import Column, columns_of
+from descent_lab.teaching.logs.labels import Known, Role
+from descent_lab.teaching.logs.meanings import Meaning, Quantity, labelled, unlabelled
+from gd_core.homework.digits import Typed
+from gd_core.homework.printout import Logged, Reading, Series, When
+
+MOST_LINES = 20_000
+_MOST_CHARACTERS = 16_000_000
+_MOST_READINGS = 6
+_LONGER_THAN_A_PREVIEW = 8  # rows, such as those of the data
+
+
+@dataclass
+class Printout:
+    readings: list[Reading] = field(default_factory=list)  # the likeliest first
+    lines: dict[Series, list[int]] = field(default_factory=dict)  # where each series stands, from 1
+    numbered_lines: list[int] = field(default_factory=list)  # all that hold numbers
+
+
+def read_printout(text: str, known: Known, most_lines: int = MOST_LINES) -> Printout:
+    """It has no readings if nothing in the text could be θ or a cost."""
+    if len(text) > _MOST_CHARACTERS or text.strip().count("\n") >= most_lines:
+        raise _too_long()
+    printout = Printout()
+    columns, printout.numbered_lines = columns_of(text, known)
+    meanings = list(_meanings([each for each in columns if not each.source.reference], known))
+    if not meanings:
+        meanings = [replace(each, guess=True) for each in _meanings(columns, known)]
+    if re.search(r"\d,\d", text) and not re.search(r"\d\.\d|\d,\d+,\d", text):
+        with_points = columns_of(re.sub(r"(?<=\d),(?=\d)", ".", text), known)[0]
+        meanings += [replace(each, guess=True) for each in islice(_meanings(with_points, known), 2)]
+    for meaning in meanings[:_MOST_READINGS]:
+        series = {_series(quantity): quantity.lines for quantity in meaning.quantities}
+        printout.readings.append(Reading(tuple(series), meaning.guess))
+        printout.lines |= series
+    return printout
+
+
+def _too_long() -> Refusal:
+    return Refusal(
+        "A log may have up to {most:,} lines. Print every 10th or 100th epoch, or give its beginning.",
+        most=MOST_LINES,
+    )
+
+
+def _meanings(columns: list[Column], known: Known) -> Iterator[Meaning]:
+    named = labelled(columns, known)
+    bare = _side_by_side([each for each in columns if each.role is Role.BARE], known)
+    # The longest log, and the last θ that stands alone.
+    logs = sorted(
+        (each for each in bare if len(each.rows) * each.width > known.size),
+        key=lambda each: -len(each.rows) * each.width,
+    )
+    alone = [each for each in bare if each not in logs]
+    alone = [each for each in alone if len(each.rows) * each.width == known.size] or (
+        [] if named or logs else alone
+    )
+    choices = [_beside(named, column, known) for column in [*logs[:2], *alone[-1:]]]
+    found = False
+    for parts in islice(product(*filter(None, choices)), _MOST_READINGS):
+        quantities = [*named, *(quantity for part in parts for quantity in part.quantities)]
+        for meaning in _by_counter(_telling(quantities), any(part.guess for part in parts)):
+            found = True
+            yield meaning
+    if not found:
+        unknown = sorted(
+            (each for each in columns if each.role is Role.UNKNOWN),
+            key=lambda each: (-len(each.rows), each.width != known.size),
+        )
+        for column in unknown[:2]:
+            for meaning in unlabelled(column, known)[:2]:
+                yield from _by_counter(list(meaning.quantities), guess=True)
+
+
+def _side_by_side(bare: list[Column], known: Known) -> list[Column]:
+    """`print(w)` and `print(b)` make two columns of one θ."""
+    for first, second in pairwise(bare):
+        if len(first.rows) == len(second.rows) and first.width + second.width == known.size > 2:
+            rows = [one + other for one, other in zip(first.rows, second.rows, strict=True)]
+            return [
+                replace(first, rows=rows) if each is first else each for each in bare if each is not second
+            ]
+    return bare
+
+
+def _beside(named: list[Quantity], column: Column, known: Known) -> list[Meaning]:
+    """Beside labelled numbers, a few bare ones may be anything, and so may be left out."""
+    meanings = unlabelled(column, known)
+    if not named:
+        return meanings
+    interleaved = any(set(column.lines) & set(each.lines) for each in named)
+    cost_only = not any(each.layouts for each in named)
+    closes = cost_only and column.lines[0] > max(each.lines[-1] for each in named)
+    if (
+        meanings
+        and not meanings[0].guess
+        and (interleaved or closes or len(column.rows) >= _LONGER_THAN_A_PREVIEW)
+    ):
+        return meanings[:1]
+    return [*(replace(each, guess=True) for each in meanings[:2]), Meaning(())]
+
+
+def _telling(quantities: list[Quantity]) -> list[Quantity]:
+    """At most a path, a log of costs, a start, a final θ and a final cost."""
+    logs = sorted((each for each in quantities if each.is_log), key=lambda each: -len(each.column.rows))
+    once = sorted((each for each in quantities if not each.is_log), key=lambda each: each.lines[0])
+    if any(each.layouts and not each.column.source.opening for each in once):
+        # Two costs before a result are tests of the cost function.
+        logs = [each for each in logs if each.layouts or each.column.counters or len(each.column.rows) > 2]
+    path = [each for each in logs if each.layouts][:1]
+    costs = [each for each in logs if not each.layouts][:1]
+    begins = min((each.lines[0] for each in path + costs), default=0)
+    after = [
+        each
+        for each in once
+        if not each.column.source.opening
+        and (each.lines[0] >= begins or begins == (path + costs)[0].lines[-1])
+    ]
+    thetas = [each for each in after if each.layouts]
+    # A later θ is more often another method's, printed for comparison.
+    thetas.sort(key=lambda each: (-len(each.layouts[0]), not each.column.source.closing, _is_zero(each)))
+    final = thetas[:1]
+    closing = [
+        each
+        for each in after
+        if not each.layouts
+        and (not final or each.column.source.closing or each.lines[0] >= final[0].lines[0])
+    ]
+    start = [each for each in once if each.layouts and each.column.source.opening and not _is_zero(each)]
+    ends = [*path, *costs, *final, *closing[:1]]
+    return [*ends, *start[:1]] if ends else []
+
+
+def _is_zero(quantity: Quantity) -> bool:
+    return not Typed.parse(quantity.column.rows).values.any()
+
+
+def _by_counter(quantities: list[Quantity], guess: bool) -> Iterator[Meaning]:
+    """Where an epoch has several lines, they may be its updates; or its last line may stand for it."""
+    steps = [np.diff(each.column.counters or [0]) for each in quantities]
+    if any((each < 0).any() for each in steps):
+        raise Refusal("The epoch numbers start again, so this holds several runs. Give one of them.")
+    if all(each.all() for each in steps):
+        yield from [Meaning(tuple(quantities), guess)] * bool(quantities)
+        return
+    uncounted = (replace(each, column=replace(each.column, counters=None)) for each in quantities)
+    yield Meaning(tuple(uncounted), guess=True)
+    lasts = [[*np.flatnonzero(each).tolist(), -1] for each in steps]
+    yield Meaning(
+        tuple(
+            replace(each, column=each.column.only(rows)) if each.column.counters else each
+            for each, rows in zip(quantities, lasts, strict=True)
+        ),
+        guess=True,
+    )
+
+
+def _series(quantity: Quantity) -> Series:
+    column, rows = quantity.column, quantity.column.rows
+    if len(rows) > MOST_LINES + 1:
+        raise _too_long()
+    if not column.counters and column.gap is None and len(rows) > 3 and rows[-1] == rows[-2] != rows[-3]:
+        rows = rows[:-1]  # the result, printed again after the loop
+    when = When.DURING if quantity.is_log else When.START if column.source.opening else When.END
+    return Series(
+        kind=Logged.THETA if quantity.layouts else Logged.COST,
+        typed=Typed.parse(rows),
+        when=when,
+        layouts=quantity.layouts,
+        counters=np.array(column.counters) if column.counters else None,
+        gap=column.gap,
+        length=column.length,
+    )

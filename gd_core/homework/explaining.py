@@ -1,0 +1,197 @@
+"""The search for the loop that made a printout, from the simplest loops to those that must be solved for."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gd_core.homework.digits import Precision
+from gd_core.homework.evidence import evidence
+from gd_core.homework.loops.factors import FactorCause, rounded, usual_factors
+from gd_core.homework.loops.slips import RESCALING, RIGHT, Loop, Slip, pairs_of, single_slips, usual_forms
+from gd_core.homework.matching import AS_PRINTED, SOLVED, Match, Matcher
+from gd_core.homework.printout import Logged, When
+from gd_core.homework.solving import Solver, Unknown
+
+# The digits of evidence that it takes to believe in a loop: more, the more there are like it.
+_ONE_SLIP, _USUAL_FACTOR, _TWO_SLIPS, _SOLVED, _SLIP_BESIDES = 0.3, 2.0, 3.0, 3.0, 2.0
+_WITH_LITTLE = 1.7  # more, for a lone number or for numbers of one or two digits
+_OVER_RIGHT_CODE = 2.0  # for a slip, where right code also fits by cutting digits off or by float32
+_NEAR = 0.02  # a solved factor is tried at each usual or round value within this share of it
+_NAMED_SLIPS = {FactorCause.RIGHT, FactorCause.SIGN, FactorCause.DOUBLED, FactorCause.SUMMED}
+_MOST_WEIGHED = 40  # matches of one kind
+
+
+@dataclass(frozen=True, eq=False)
+class Suspect:
+    match: Match
+    surplus: float  # the digits of evidence beyond those needed to believe it
+    own_start: bool = False
+
+    @property
+    def loop(self) -> Loop:
+        return self.match.loop
+
+    @property
+    def believed(self) -> bool:
+        return self.surplus >= 0
+
+
+class Search:
+    def __init__(self, matcher: Matcher) -> None:
+        self.matcher, self._exercise, self._lead = matcher, matcher.exercise, matcher.reading.lead
+        self.solver = Solver(matcher)
+        problem, plan = self._exercise.problem, self._exercise.plan
+        self._singles = list(filter(matcher.shows, single_slips(problem, plan)))
+        self._usual = usual_factors(problem, plan)
+        digits = np.concatenate([series.typed.digits.ravel() for series in matcher.reading.series])
+        self._little = len(digits) == 1 or digits.max() < 3
+
+    @cached_property
+    def right(self) -> Match | None:
+        return next(iter(self.matcher.matches([RIGHT])), None)
+
+    @cached_property
+    def lookalikes(self) -> list[Match]:
+        """The single slips that print the same as right code, to these digits."""
+        assert self.right is not None
+        return self.matcher.matches(
+            self._singles, [each for each in AS_PRINTED if each <= self.right.precision]
+        )
+
+    def over_right_code(self) -> list[Suspect]:
+        """Slips that print every digit, where right code only comes close."""
+        if self.right is None or self.right.precision is Precision.ROUNDED:
+            return []
+        exact = [match for match in self.lookalikes if match.precision is Precision.ROUNDED]
+        return [suspect for suspect in self._weighed(exact, _OVER_RIGHT_CODE) if suspect.believed]
+
+    def suspects(self) -> list[Suspect]:
+        """The simplest that are believed. If there are none, those that fit but are short of evidence."""
+        doubtful: list[Suspect] = []
+        for found in self._rounds():
+            if believed := [suspect for suspect in found if suspect.believed]:
+                return _strictest(believed)
+            # Among so many, one that also needs a second slip is no news.
+            doubtful += [suspect for suspect in found if len(suspect.loop.slips) + suspect.own_start < 2]
+        return doubtful
+
+    def _rounds(self) -> Iterator[list[Suspect]]:
+        factors = [RIGHT.with_factors(each) for each in self._usual_factors()]
+        found = self.matcher.matches([*self._singles, *factors, *pairs_of(self._singles)])
+        singles = [match for match in found if len(match.loop.slips) == 1 and not match.loop.factors]
+        explaining = {match.loop.slips[0] for match in singles}
+        pairs = [
+            match for match in found if len(match.loop.slips) == 2 and explaining.isdisjoint(match.loop.slips)
+        ]
+        scaled = [match for match in found if match.loop.factors]
+        yield [
+            *self._weighed(singles, _ONE_SLIP),
+            *self._weighed(scaled, _USUAL_FACTOR),
+            *self._weighed(pairs, _TWO_SLIPS),
+        ]
+        if self.solver.numbers > 1 and not (self._lead.when is When.DURING and self._lead.stands_still):
+            yield from self._solved_rounds()
+
+    def _usual_factors(self) -> list[tuple[float, ...]]:
+        """One for all of θ. A path also shows one for the intercept alone, or for the slopes alone."""
+        slopes, usual = self._exercise.width - 1, self._usual
+        named = {factor for factor, cause in usual if cause in _NAMED_SLIPS}
+        found = [(factor,) * (slopes + 1) for factor, _ in usual if factor not in named]
+        if self._exercise.problem.intercept and slopes and self._lead.is_path and not self._lead.stands_still:
+            for factor, _ in usual[1:]:
+                found += [(factor,) + (1.0,) * slopes, (1.0,) + (factor,) * slopes]
+        return list(dict.fromkeys(found))
+
+    def _solved_rounds(self) -> Iterator[list[Suspect]]:
+        solver, path = self.solver, self._lead.is_path
+        slipped = [loop for loop in usual_forms(self._singles) if not loop.makes(Slip.OFF_BY_ONE)]
+        if not path:
+            slipped = [loop for loop in slipped if RESCALING.issuperset(loop.slips)]
+        bases = [RIGHT, *(loop for loop in slipped if not loop.start)]
+        starts = {loop: list(solver.likely_starts(loop)) for loop in bases[: 1 if path else None]}
+        from_own = [loop._replace(start=start) for loop in bases for start in starts[RIGHT if path else loop]]
+        own_starts = self._solved(from_own, Unknown.START)
+        yield [suspect for suspect in own_starts if not suspect.loop.slips]
+
+        likely = solver.likely_factors()
+        seeds = [(factor,) * self._exercise.width for factor in likely]
+        yield self._solved([RIGHT.with_factors(seed) for seed in seeds], Unknown.FACTOR)
+        yield [suspect for suspect in own_starts if suspect.loop.slips]
+        if path:
+            seeds = [(1.0,) * self._exercise.width, *seeds[:2]]
+            yield self._solved([RIGHT.with_factors(seed) for seed in seeds], Unknown.EACH_FACTOR)
+            others = [loop for loop in slipped if RESCALING.isdisjoint(loop.slips)]
+            yield self._solved(
+                [loop.with_factors(seed) for seed in seeds[:2] for loop in others], Unknown.FACTOR
+            )
+            both = [Loop(start=start).with_factors(seed) for start in starts[RIGHT] for seed in seeds]
+            yield self._solved(both, Unknown.START_AND_FACTOR)
+
+    def _solved(self, guesses: list[Loop], unknown: Unknown) -> list[Suspect]:
+        """The best of each set of slips, with a usual or a round factor if one fits as well."""
+        size = self._exercise.problem.size
+        own_start = unknown.has_start
+        factors = {Unknown.START: 0, Unknown.EACH_FACTOR: size}.get(unknown, 1)
+        solved = self.solver.solved(guesses, unknown)[:_MOST_WEIGHED]
+        plainer = {loop: price for each in solved if each.factors for loop, price in self._plainer(each)}
+        matches = self.matcher.matches([*plainer, *solved], SOLVED) if solved else []
+        best: dict[object, Suspect] = {}
+        for match in matches:
+            loop = match.loop
+            if loop in plainer and match.precision is Precision.LAST_DIGIT and not own_start:
+                continue
+            unknowns = size * own_start + factors * (loop not in plainer)
+            price = plainer.get(loop, _SOLVED) + _SLIP_BESIDES * (len(loop.slips) + own_start > 1)
+            suspect = Suspect(match, evidence(self.matcher, match, unknowns) - price, own_start)
+            if loop.slips not in best or (suspect.believed and not best[loop.slips].believed):
+                best[loop.slips] = suspect
+        return list(best.values())
+
+    def _plainer(self, loop: Loop) -> Iterator[tuple[Loop, float]]:
+        """The loop with usual or round factors in place of solved ones, and the evidence that each needs."""
+        assert loop.factors is not None
+        rate, size = self._exercise.plan.rate, max(map(abs, loop.factors))
+
+        def usual(factor: float) -> float | None:
+            nearest = min((value for value, _ in self._usual), key=lambda value: abs(value - factor))
+            return nearest if math.isclose(nearest, factor, rel_tol=_NEAR, abs_tol=1e-6 * size) else None
+
+        named = [usual(factor) for factor in loop.factors]
+        for digits in (1, 2):
+            for unit in (1.0, rate):
+                plain = [rounded(factor * unit, digits) / unit for factor in loop.factors]
+                mixed = [each if name is None else name for name, each in zip(named, plain, strict=True)]
+                for factors in (mixed, plain):
+                    if np.allclose(factors, loop.factors, rtol=_NEAR, atol=1e-6 * size) and set(factors) != {
+                        1
+                    }:
+                        yield loop.with_factors(factors), _USUAL_FACTOR + digits
+
+    def _weighed(self, matches: Iterable[Match], price: float) -> list[Suspect]:
+        price += _WITH_LITTLE * self._little
+        kept = list(matches)[:_MOST_WEIGHED]
+        if not self.has_moved:
+            return [Suspect(match, -math.inf) for match in kept]
+        return [Suspect(match, evidence(self.matcher, match) - price) for match in kept]
+
+    @cached_property
+    def has_moved(self) -> bool:
+        """Code that prints its start, and nothing else, may have done anything."""
+        exercise = self._exercise
+        for series in self.matcher.reading.series:
+            if series.kind is Logged.COST:
+                if series.when is When.END or not series.stands_still:
+                    return True
+            elif (series.typed.values != np.array(exercise.start(RIGHT))[list(series.layouts[0])]).any():
+                return True
+        return False
+
+
+def _strictest(suspects: list[Suspect]) -> list[Suspect]:
+    """Those that print every digit, if one that is as simple as any does."""
+    fewest = min(len(suspect.loop.slips) for suspect in suspects)
+    exact = [suspect for suspect in suspects if suspect.match.precision is Precision.ROUNDED]
+    return exact if any(len(suspect.loop.slips) == fewest for suspect in exact) else suspects

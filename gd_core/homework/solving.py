@@ -1,0 +1,301 @@
+"""Solve for a loop's continuous choices, its step factors and its start, by Gauss–Newton."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+
+from gd_core.arrays import Floats, Ints
+from gd_core.homework.digits import Precision, Typed
+from gd_core.homework.loops.slips import RIGHT, Loop
+from gd_core.homework.matching import Matcher, Options, spread
+from gd_core.homework.printout import Logged, When
+from gd_core.homework.views import CostView, Errors, Prints, ThetaView, View, views_of
+
+_FACTORS = np.concatenate([-np.geomspace(1e3, 1e-6, 55), np.geomspace(1e-7, 1e5, 193)])
+_BEST_FACTORS = 4
+_TIMINGS = 3  # tried for each first guess
+_FIRST_LINES, _FIRST_COSTS, _MORE_LINES = 3, 7, 24
+_ROUNDS = 12
+_NUDGE = 1e-6
+_STALLED = 0.8  # of its misfit: an attempt that a round would leave with more has gone as far as it can
+_CLOSE = 2.0  # tolerances, as a root mean square
+_MOST_WORK = 25_000  # loops × entries of θ squared, in a round
+_MOST_MODES = 5
+_BLIND_STARTS = 8
+
+
+class Unknown(Enum):
+    FACTOR = auto()
+    EACH_FACTOR = auto()
+    START = auto()
+    START_AND_FACTOR = auto()
+
+    @property
+    def has_start(self) -> bool:
+        return self in (Unknown.START, Unknown.START_AND_FACTOR)
+
+    def directions(self, width: int, intercept: bool) -> Floats:
+        """One row of [(factors, start), entries] for each number to solve for."""
+        each = np.eye(2 * width).reshape(2, width, 2, width)[:, int(not intercept) :]
+        together = np.array([[np.ones(width), np.zeros(width)]])
+        parts = {
+            Unknown.FACTOR: [together],
+            Unknown.EACH_FACTOR: [each[0]],
+            Unknown.START: [each[1]],
+            Unknown.START_AND_FACTOR: [together, each[1]],
+        }
+        return np.concatenate(parts[self])
+
+
+@dataclass(frozen=True, eq=False)
+class Attempts:
+    loops: list[Loop]
+    settings: Floats  # [attempts, (factors, start), entries]
+    choices: Ints  # [attempts, series, (view, timing)]
+
+    def __getitem__(self, chosen: Ints) -> "Attempts":
+        return Attempts([self.loops[index] for index in chosen], self.settings[chosen], self.choices[chosen])
+
+    def as_loops(self, unknown: Unknown) -> list[Loop]:
+        found = []
+        for loop, (factors, start) in zip(self.loops, self.settings.tolist(), strict=True):
+            if unknown is not Unknown.START:
+                loop = loop.with_factors(factors)
+            found.append(loop._replace(start=tuple(start)) if unknown.has_start else loop)
+        return found
+
+
+class Solver:
+    """It fits the path if there is one, and otherwise, or if asked, all the series at once."""
+
+    def __init__(self, matcher: Matcher, everything: bool = False) -> None:
+        self._matcher, self._exercise = matcher, matcher.exercise
+        lead = matcher.reading.lead
+        used = [each for each in matcher.options if each.series is lead or everything or not lead.is_path]
+        used.sort(key=lambda each: each.series is not lead)
+        self._options = [each for each in used if self._usable(each).size]
+
+    @staticmethod
+    def _usable(options: Options) -> Ints:
+        return np.flatnonzero((np.abs(options.series.typed.values) < Precision.ROUNDED.overflow).all(axis=1))
+
+    @property
+    def numbers(self) -> int:
+        """How many there are to solve from."""
+        return sum(each.series.typed[self._usable(each)].values.size for each in self._options)
+
+    def likely_factors(self) -> list[float]:
+        """Of the right loop: the dips in its misfit, over every size and either sign, the deepest first."""
+        loops = [RIGHT] * len(_FACTORS)
+        settings = self._matcher.trials.settings(loops)
+        settings[:, 0] = _FACTORS[:, None]
+        misfits = sum(each.min(axis=(1, 2)) for each in self._misfits(loops, settings))
+        padded = np.pad(misfits, 1, constant_values=np.inf)
+        dips = np.flatnonzero((padded[1:-1] < padded[:-2]) & (padded[1:-1] <= padded[2:]))
+        return [float(_FACTORS[dip]) for dip in dips[np.argsort(padded[1:-1][dips])][:_BEST_FACTORS]]
+
+    def likely_starts(self, loop: Loop) -> Iterator[tuple[float, ...]]:
+        """The first θ that was printed, however it is read; or else what the costs imply."""
+        thetas = [each for each in self._options if each.series.kind is Logged.THETA]
+        if not (opening := [each for each in thetas if each.series.when is not When.END]):
+            yield from self._starts_from_costs(loop, thetas[:1])
+            return
+        first = opening[0].series.typed.values[self._usable(opening[0])[0]]
+        views = [view for view in opening[0].views if isinstance(view, ThetaView)]
+        if len(first) >= self._exercise.problem.size:
+            yield from dict.fromkeys(
+                tuple(self._exercise.theta_of(first, view.layout, view.scaled)) for view in views
+            )
+
+    def _starts_from_costs(self, loop: Loop, endings: list[Options]) -> Iterator[tuple[float, ...]]:
+        """Along each axis of the bowl the cost decays at its own rate, so their shares are a linear fit."""
+        exercise, problem, log = self._exercise, self._exercise.problem, self._options[0]
+        lines = self._lines(log, _MORE_LINES)
+        if problem.size > _MOST_MODES or len(lines) < problem.size + 3:
+            return
+        if not exercise.plan.rule.linear or exercise.per_epoch > 1:  # then try where frameworks start
+            yield from map(
+                tuple, exercise.padded(np.random.default_rng(0).uniform(-1, 1, (_BLIND_STARTS, problem.size)))
+            )
+            return
+        minimum, axes = (
+            exercise.padded(problem.exact_theta),
+            exercise.padded(np.linalg.eigh(problem.hessian)[1].T),
+        )
+        settings = self._matcher.trials.settings([loop] * len(axes))
+        settings[:, 1] = minimum + axes
+        steps = [log.steps[:, lines], *(each.steps for each in endings)]
+        outcomes = self._matcher.prints([loop] * len(axes), steps, settings).outcomes
+        left = np.einsum("auj,aj->ua", outcomes.thetas - minimum, axes)  # of a unit start along each axis
+        excess = left**2 * problem.excess((minimum + axes)[:, -problem.size :])
+        typed, fits = log.series.typed[lines], []
+        for view in views_of(log.series, exercise):
+            if isinstance(view, CostView) and view.errors is Errors.ALL:
+                sums = view.error_sums(typed.values[:, 0], problem.rows)
+                weights = 1 / (
+                    view.error_sums(typed.values + typed.units, problem.rows)[:, 0] - sums + 1e-6 * sums
+                )
+                for timing in steps[0]:
+                    shapes = excess[np.searchsorted(outcomes.steps, timing)] * weights[:, None]
+                    fits.append(_shares(shapes, (sums - problem.least_error_sum) * weights))
+        signs = np.ones(len(axes))
+        for ending in endings:
+            end = left[np.searchsorted(outcomes.steps, ending.steps[0, 0])]
+            theta = exercise.theta_of(ending.series.typed.values[0], ending.series.layouts[0], scaled=False)
+            signs = np.where(axes @ (theta - minimum) * end < 0, -1, 1)
+        for misfit, shares in sorted(fits, key=lambda fit: fit[0])[:_TIMINGS]:
+            if misfit < 10 * _CLOSE:
+                yield tuple(minimum + signs * np.sqrt(shares) @ axes)
+
+    def solved(self, guesses: Sequence[Loop], unknown: Unknown) -> list[Loop]:
+        """Those first guesses that lead to a close fit, with the factors and the start that do."""
+        exercise = self._exercise
+        directions = unknown.directions(exercise.width, exercise.problem.intercept)
+        if not guesses or self.numbers <= len(directions):
+            return []
+        most = max(4, _MOST_WORK // (_TIMINGS * (len(directions) + 1) * exercise.width**2))
+        attempts = self._attempts(list(guesses[:most]))
+        found: list[Loop] = []
+        for lines in self._stages:
+            attempts = self._improved(attempts, directions, lines)
+            # Later lines pin the numbers down, unless the rule has by then blown rounding up.
+            found = attempts.as_loops(unknown) + ([] if exercise.plan.rule.linear else found)
+        if found and self._options[0].series.is_path and len(self._options) < len(self._matcher.options):
+            found = Solver(self._matcher, everything=True).solved(found, unknown) + found
+        return found
+
+    @property
+    def _stages(self) -> list[int]:
+        """How many lines to fit: the first ones, and then more from all over."""
+        lead = self._options[0].series
+        if len(self._options) > 1 and lead.is_path:
+            return [_MORE_LINES]
+        first = _FIRST_LINES if lead.is_path else _FIRST_COSTS
+        return [first, _MORE_LINES] if len(lead.typed) > first else [_MORE_LINES]
+
+    def _lines(self, options: Options, most: int) -> Ints:
+        usable = self._usable(options)
+        return usable[spread(len(usable), most)] if most == _MORE_LINES else usable[:most]
+
+    def _misfits(self, loops: list[Loop], settings: Floats) -> list[Floats]:
+        """For each series: [loops, views, timings]."""
+        lines = [self._lines(each, self._stages[0]) for each in self._options]
+        steps = [each.steps[:, chosen] for each, chosen in zip(self._options, lines, strict=True)]
+        prints, found = self._matcher.prints(loops, steps, settings), []
+        for options, chosen, timings in zip(self._options, lines, steps, strict=True):
+            typed, places = options.series.typed[chosen], np.searchsorted(prints.outcomes.steps, timings)
+            misfits = np.full((len(loops), len(options.views), len(places)), np.inf)
+            for index, view in enumerate(options.views):
+                if prints.differs(view):
+                    gaps = self._gaps(prints.values(view)[:, places], typed, view)
+                    misfits[:, index] = np.square(gaps).sum(axis=(2, 3))
+            found.append(np.where(options.open_to(loops)[:, None] & ~np.isnan(misfits), misfits, np.inf))
+        return found
+
+    def _attempts(self, guesses: list[Loop]) -> Attempts:
+        """Each guess under the few readings of the lead series that suit it best."""
+        settings = self._matcher.trials.settings(guesses)
+        misfits = self._misfits(guesses, settings)
+        ranks = [np.argsort(each.reshape(len(guesses), -1), kind="stable") for each in misfits]
+        tried = ranks[0][:, : _TIMINGS if self._options[0].series.is_path else 2 * _TIMINGS]
+        flat = [tried.T.ravel(), *(np.tile(each[:, 0], tried.shape[1]) for each in ranks[1:])]
+        choices = [np.divmod(each, table.shape[2]) for each, table in zip(flat, misfits, strict=True)]
+        repeats = tried.shape[1]
+        return Attempts(
+            guesses * repeats, np.tile(settings, (repeats, 1, 1)), np.array(choices).transpose(2, 0, 1)
+        )
+
+    def _improved(self, attempts: Attempts, directions: Floats, lines: int) -> Attempts:
+        """Those that end close to these lines."""
+        count, settings = len(directions), attempts.settings.copy()
+        close, active = np.zeros(len(settings), dtype=bool), np.arange(len(settings))
+        typical = np.abs(self._exercise.padded(self._exercise.problem.exact_theta)).max() or 1.0
+        for _ in range(_ROUNDS):
+            if not len(active):
+                break
+            sizes = np.abs(settings[active]) + np.array([[0.0], [typical]])
+            sizes[:, 0] = np.maximum(sizes[:, 0], 0.1 * sizes[:, 0].max(axis=1, keepdims=True))
+            moves = directions * sizes[:, None]  # what counts as a whole change in each unknown
+            nudged = settings[active, None] + _NUDGE * np.insert(moves, 0, 0, axis=1)
+            crowd = replace(
+                attempts[active.repeat(count + 1)], settings=nudged.reshape(-1, *settings.shape[1:])
+            )
+            gaps = self._chosen_gaps(crowd, lines).reshape(len(active), count + 1, -1)
+            finite = np.isfinite(gaps).all(axis=(1, 2))
+            close[active[~finite]] = False
+            active, gaps, moves = active[finite], gaps[finite], moves[finite]
+            changes, left = _gauss_newton(gaps[:, 0], (gaps[:, 1:] - gaps[:, :1]) / _NUDGE)
+            settings[active] += np.einsum("au,auij->aij", changes, moves)
+            misfits = np.sqrt(np.mean(gaps[:, 0] ** 2, axis=1))
+            close[active] = misfits < _CLOSE
+            active = active[(left < _STALLED * misfits) & ~close[active]]
+        return replace(attempts, settings=settings)[np.flatnonzero(close)]
+
+    def _chosen_gaps(self, attempts: Attempts, most: int) -> Floats:
+        """[attempts, numbers], each attempt under its own views and timings."""
+        lines = [self._lines(each, most) for each in self._options]
+        steps = [
+            each.steps[:, chosen][attempts.choices[:, place, 1]]
+            for place, (each, chosen) in enumerate(zip(self._options, lines, strict=True))
+        ]
+        prints = self._matcher.prints(attempts.loops, steps, attempts.settings)
+        parts = [
+            self._gaps_under(prints, options, chosen, timings, attempts.choices[:, place, 0])
+            for place, (options, chosen, timings) in enumerate(zip(self._options, lines, steps, strict=True))
+        ]
+        return np.concatenate(parts, axis=1)
+
+    def _gaps_under(self, prints: Prints, options: Options, lines: Ints, steps: Ints, views: Ints) -> Floats:
+        typed, places = options.series.typed[lines], np.searchsorted(prints.outcomes.steps, steps)
+        gaps = np.empty((len(views), *typed.values.shape))
+        for index in np.unique(views).tolist():
+            members, view = np.flatnonzero(views == index), options.views[index]
+            gaps[members] = self._gaps(prints.values(view)[members[:, None], places[members]], typed, view)
+        return gaps.reshape(len(views), -1)
+
+    def _gaps(self, values: Floats, typed: Typed, view: View) -> Any:
+        """In tolerances. Far off they grow as a logarithm, so that a run that explodes can be fitted too."""
+        sizes = np.abs(typed.values)
+        tolerance = typed.units / 2 + 1e-6 * (sizes + 0.05 * sizes.max(axis=1, keepdims=True))
+        scale: Any = self._typical(view)
+        if isinstance(view, CostView):  # a cost may also fall through many powers of ten
+            scale = np.minimum(sizes + tolerance, scale)
+        return (
+            (np.arcsinh(values / scale) - np.arcsinh(typed.values / scale))
+            * np.hypot(scale, sizes)
+            / tolerance
+        )
+
+    def _typical(self, view: View) -> float:
+        problem = self._exercise.problem
+        if isinstance(view, CostView):
+            return (
+                float(view.of(problem.least_error_sum + problem.excess(np.zeros(problem.size)), problem.rows))
+                or 1.0
+            )
+        return (
+            float(np.abs(problem.exact_theta if view.scaled else problem.unscale(problem.exact_theta)).max())
+            or 1.0
+        )
+
+
+def _gauss_newton(gaps: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+    """The changes that close the gaps, and the misfit that they would leave. `slopes` has a row an unknown.
+
+    A whole change counts as one more gap of one tolerance, so what the numbers do not show stays put.
+    """
+    left, strengths, right = np.linalg.svd(slopes, full_matrices=False)
+    along = np.einsum("aun,an->au", right, gaps) * strengths / (strengths**2 + 1)
+    changes = -np.einsum("aiu,au->ai", left, along)
+    return changes, np.sqrt(np.mean((gaps + np.einsum("au,aun->an", changes, slopes)) ** 2, axis=1))
+
+
+def _shares(shapes: Floats, wanted: Floats) -> tuple[float, Floats]:
+    """The misfit of a least-squares fit by shares that are not negative, and those shares."""
+    if not (np.isfinite(shapes).all() and np.isfinite(wanted).all()):
+        return np.inf, np.zeros(shapes.shape[1])
+    shares = np.maximum(np.linalg.lstsq(shapes, wanted, rcond=1e-9)[0], 0)
+    return float(np.sqrt(np.mean((shapes @ shares - wanted) ** 2))), shares
