@@ -88,7 +88,7 @@ class Landscape:
             held = [f"{symbols(problem)[i]} = {brief(problem.exact_theta[i])}" for i in others[:2]]
             listed = ", ".join(held + ["…"] * (len(others) > 2))
             notes.append(_("The path is a projection. Held at the exact solution: {values}.", values=listed))
-        return " ".join(notes)
+        return " ".join(notes).replace("….", "…")
 
     def as_json(self, spans: Array) -> Json:
         """All that the player needs to turn any point into its fit and its cost."""

@@ -1,4 +1,5 @@
 import { afterPaint, element } from "./dom.js";
+import { anchor } from "./hands/anchor.js";
 import { probeAt } from "./landscape.js";
 import { Theme } from "./views/theme.js";
 import { View } from "./views/view.js";
@@ -24,6 +25,7 @@ export class ViewGrid {
     this.queue = Promise.resolve();
     this.waiting = false;
     this.flatViewsDrawn = false;
+    this.held = false;
     this.resizes = new ResizeObserver(() => this.render());
     root.classList.add("gd");
     root.tabIndex = -1;
@@ -34,6 +36,17 @@ export class ViewGrid {
 
   get editing() {
     return [...this.views.values()].some((view) => view.editor.frozen);
+  }
+
+  /** While points are edited, nothing may move under the pointer. */
+  holdStill() {
+    const { grid, root } = this;
+    if (this.editing === this.held) return;
+    this.held = this.editing;
+    const height = this.held ? `${grid.offsetHeight}px` : "";
+    Object.assign(grid.style, { minHeight: height, maxHeight: height });
+    root.classList.toggle("gd-held-still", this.held);
+    if (this.held) anchor(root, () => this.held && root.isConnected);
   }
 
   /** @param {Scene} scene */
@@ -76,6 +89,7 @@ export class ViewGrid {
 
   /** Renders never overlap, and those asked for meanwhile become one. */
   render() {
+    this.holdStill();
     if (this.waiting) return this.queue;
     this.waiting = true;
     this.flatViewsDrawn = false;

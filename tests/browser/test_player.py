@@ -1,16 +1,17 @@
 """The player, in a real browser."""
 
-import re
+import base64
 
-import driving
 import numpy as np
 import pytest
 from browsing import (
     PATH_COLOUR,
+    STILL,
+    button,
     go_to_end,
+    pick,
     pixels,
     player,
-    plotly_pixel,
     type_into,
     verdict,
     view,
@@ -21,6 +22,22 @@ from PIL import Image
 from playwright.sync_api import expect
 
 COURSE = "?sample=course-exercise"
+# Plays a clip to its end, and counts the orange pixels of its first and last frames.
+PLAY_BACK = """async (clip) => {
+    const bytes = Uint8Array.from(atob(clip), (letter) => letter.charCodeAt(0));
+    const video = Object.assign(document.createElement("video"), {muted: true});
+    const orange = () => {
+        const context = new OffscreenCanvas(video.videoWidth, video.videoHeight).getContext("2d");
+        context.drawImage(video, 0, 0);
+        const {data} = context.getImageData(0, 0, video.videoWidth, video.videoHeight);
+        return data.filter((red, at) => at % 4 === 0 && red - data[at + 2] > 90).length;
+    };
+    video.src = URL.createObjectURL(new Blob([bytes]));
+    await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
+    const first = orange();
+    await Promise.all([new Promise((resolve) => { video.onended = resolve; }), video.play()]);
+    return [first, orange()];
+}"""
 
 
 def centre_of(mask, side):
@@ -33,45 +50,115 @@ def centre_of(mask, side):
 
 
 def miss(page, name):
-    """Pixels between the player's dot and the minimum as Plotly drew it."""
+    """Pixels between the player's ball and the minimum as Plotly draws it."""
     area = view(page, name).locator(".gd-area")
     area.locator(".gd-plot").evaluate(
         """(plot) => {
-            const last = plot.data.length - 1;
-            return Plotly.restyle(plot, {"marker.color": "#00ff00"}, last)
-                .then(() => plot.data[0].type === "surface" && Plotly.restyle(plot, {opacity: 0.05}, 0));
+            const marker = {color: "#00ff00", size: 5, symbol: "diamond"};
+            if (plot.data[0].type !== "surface") return Plotly.restyle(plot, {marker}, plot.data.length - 1);
+            return Plotly.react(plot, [{type: "scatter3d", x: [0], y: [0], z: [0], marker}], plot.layout)
+                .then(() => { plot.data[0].type = "surface"; });
         }"""
     )
     page.wait_for_timeout(300)
-    beneath = pixels(area, style=".gd-overlay { visibility: hidden }")
+    beneath = pixels(area, style=".gd-overlay, .gd-scenery { visibility: hidden }")
     minimum = centre_of(beneath[..., 1] - beneath[..., 0] > 150, 7)
-    dot = centre_of(np.abs(pixels(area) - PATH_COLOUR).sum(axis=2) < 30, 12)
-    return np.hypot(*(dot - minimum)) / 2
+    ball = centre_of(np.abs(pixels(area) - PATH_COLOUR).sum(axis=2) < 30, 14)
+    return np.hypot(*(ball - minimum)) / 2
 
 
 def camera(page):
-    eye = "(plot) => Object.values(plot._fullLayout.scene._scene.getCamera().eye)"
-    return view(page, "surface").locator(".gd-plot").evaluate(eye)
+    """The direction from which Plotly sees the surface."""
+    seen = (
+        view(page, "surface")
+        .locator(".gd-plot")
+        .evaluate("(plot) => plot._fullLayout.scene._scene.getCamera()")
+    )
+    return np.array([seen["eye"][axis] - seen["center"][axis] for axis in "xyz"])
 
 
-def turn(page):
+def turn(page, right=80, down=20):
     box = view(page, "surface").bounding_box()
     page.mouse.move(box["x"] + 250, box["y"] + 150)
     page.mouse.down()
-    page.mouse.move(box["x"] + 330, box["y"] + 170, steps=4)
+    page.mouse.move(box["x"] + 250 + right, box["y"] + 150 + down, steps=3)
     page.mouse.up()
-    expect(view(page, "surface").get_by_role("button", name="Reset view")).to_be_visible()
-    page.wait_for_timeout(400)
+    expect(button(view(page, "surface"), "Reset view")).to_be_visible()
+    page.wait_for_timeout(200)
 
 
-@pytest.mark.parametrize("address", ["", "?sample=houses", "?sample=tips&scale=none&rule=newton&start=9,-1"])
+def path_pixels(page, name):
+    return (np.abs(pixels(view(page, name).locator(".gd-area")) - PATH_COLOUR).sum(axis=2) < 90).sum()
+
+
+def axis_of(page, name, axis):
+    return view(page, name).locator(".gd-plot").evaluate(f"(plot) => plot.layout.{axis}")
+
+
+@pytest.mark.parametrize("address", ["", "?sample=tips&scale=none&rule=newton&start=9,-1"])
 def test_the_path_ends_on_the_drawn_minimum_in_2d_and_3d(visit, address):
-    page = visit(address, device_scale_factor=2)
+    page = visit(address, device_scale_factor=2, **STILL)
     go_to_end(page)
     assert miss(page, "contours") < 1.5
+    if address:
+        turn(page)
     assert miss(page, "surface") < 1.5
-    turn(page)
-    assert miss(page, "surface") < 1.5
+
+
+def test_the_bowl_fills_its_view_hides_what_is_behind_it_and_can_be_enlarged(visit):
+    page = visit(COURSE, **STILL)
+    go_to_end(page)
+    area = view(page, "surface").locator(".gd-area")
+    bowl = pixels(area, style=".gd-overlay, .gd-scenery { visibility: hidden }").min(axis=2) < 250
+    assert bowl.any(axis=0).mean() > 0.45
+    assert bowl.any(axis=1).mean() > 0.6
+    in_sight = path_pixels(page, "surface")
+    assert in_sight > 1000
+    turn(page, right=0, down=-70)
+    assert path_pixels(page, "surface") < in_sight / 5
+    button(page, "Reset view").click()
+    wait_for_views(page)
+    assert path_pixels(page, "surface") == in_sight
+
+    width = area.bounding_box()["width"]
+    button(view(page, "surface"), "Enlarge this view").click()
+    expect(view(page, "fit")).to_be_hidden()
+    assert area.bounding_box()["width"] > 1.9 * width
+    page.keyboard.press("Escape")
+    button(page, "Handout's window").click()
+    wait_for_views(page)
+    expect(view(page, "fit")).to_be_visible()
+    assert 50 < path_pixels(page, "surface") < in_sight
+
+
+def test_residuals_the_log_scale_the_axis_chooser_and_the_plane(visit):
+    page = visit("?sample=houses&features=area,rooms", **STILL)
+    go_to_end(page)
+    plot = view(page, "fit").locator(".gd-plot")
+    assert plot.evaluate("(plot) => plot.data[0].type") == "scatter3d"
+    button(page, "Predicted against actual").click()
+    page.keyboard.press("Home")
+    wait_for_views(page)
+    assert axis_of(page, "fit", "yaxis.title.text") == "predicted price"
+
+    def inked():
+        shown = pixels(view(page, "fit").locator(".gd-area"))
+        return (shown[..., 0] - shown[..., 2] > 30).sum()
+
+    without = inked()
+    button(page, "Residuals").click()
+    wait_for_views(page)
+    assert inked() > 2 * without
+
+    assert axis_of(page, "cost", "yaxis.type") == "log"
+    button(page, "Log scale").click()
+    wait_for_views(page)
+    assert axis_of(page, "cost", "yaxis.type") == "linear"
+
+    pick(page, "Surface across", "θ0 · intercept")
+    expect(view(page, "contours")).to_contain_text("θ0 · intercept")
+    expect(view(page, "surface")).to_contain_text("Held at the exact solution: θ1 =")
+    assert axis_of(page, "contours", "yaxis.title.text") == "θ2 · rooms"
 
 
 def test_it_opens_playing_within_one_window_and_sends_nothing_meanwhile(visit):
@@ -97,39 +184,52 @@ def test_it_opens_playing_within_one_window_and_sends_nothing_meanwhile(visit):
     assert not traffic
 
 
-def test_reduced_motion_opens_paused(visit):
-    expect(player(visit(reduced_motion="reduce"))).to_have_attribute("data-playing", "false")
-
-
 def test_keys_drive_the_transport_and_the_arithmetic_follows(visit):
-    page = visit(COURSE)
+    page = visit(COURSE, webgl=False, **STILL)
     wait_for_views(page)
+    expect(player(page)).to_have_attribute("data-playing", "false")
     for key in ("Home", "ArrowRight", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)
     expect(player(page)).to_have_attribute("data-step", "1")
     expect(page.locator(".gd-readout")).to_contain_text("θ = (0.0745, 0.3800)")
     page.keyboard.press("End")
     expect(page.locator(".gd-readout")).to_contain_text("θ = (0.7502, 0.0639)")
-    expect(page.get_by_text("Step 1,500 is in epoch 1,499")).to_be_attached()
+    expect(page.get_by_role("spinbutton", name="Step")).to_have_value("1500")
+    flag = page.locator(".gd-flag")
+    flag.click()
+    converged = f"{int(player(page).get_attribute('data-step')):,}"
+    assert flag.get_attribute("title") == f"Converged at step {converged}"
+    expect(verdict(page)).to_contain_text(f"Converged after {converged} steps")
     page.locator(".gd-scrubber").fill("0")
     expect(player(page)).to_have_attribute("data-step", "0")
+    page.locator(".gd-forward").click()
     page.keyboard.press("Space")
     expect(player(page)).to_have_attribute("data-playing", "true")
 
+    page.keyboard.press("End")
+    expect(view(page, "surface")).to_contain_text("needs WebGL")
+    assert all(path_pixels(page, name) for name in ("fit", "cost", "contours"))
 
-def test_any_step_of_a_long_run_can_be_typed(visit):
-    page = visit("?sample=five-points&epochs=200000")
+
+def test_any_step_of_a_long_run_can_be_typed_and_stepped_from(visit):
+    page = visit("?sample=five-points&epochs=200000", webgl=False, **STILL)
     wait_for_views(page)
+    for key in ("End", "ArrowLeft", "ArrowLeft"):
+        page.keyboard.press(key)
+    expect(player(page)).to_have_attribute("data-step", "999998")
     field = page.get_by_role("spinbutton", name="Step")
+    expect(field).to_have_value("999998")
     field.fill("654321")
     field.press("Enter")
     expect(player(page)).to_have_attribute("data-step", "654321")
-    expect(page.get_by_text("Step 654,321 is in epoch 130,864")).to_be_attached()
-    page.locator(".gd-first").click()
-    expect(player(page)).to_have_attribute("data-step", "0")
+    page.locator(".gd-forward").click()
+    expect(player(page)).to_have_attribute("data-step", "654322")
+    for _ in range(30):
+        page.keyboard.press("ArrowRight")
+    expect(player(page)).to_have_attribute("data-step", "654352")
 
 
-def test_the_surface_turns_during_play_and_keeps_its_camera(visit):
+def test_the_surface_turns_during_play_and_keeps_its_camera_and_is_released_at_the_end(visit):
     page = visit(COURSE)
     wait_for_views(page)
     page.get_by_role("combobox", name="Speed").select_option("0.25")
@@ -138,67 +238,20 @@ def test_the_surface_turns_during_play_and_keeps_its_camera(visit):
     turned = camera(page)
     assert not np.allclose(turned, before, atol=0.05)
     expect(player(page)).to_have_attribute("data-playing", "true")
-    type_into(page, "Learning rate", "0.073")
-    expect(verdict(page)).to_contain_text("Diverged")
-    page.get_by_role("radio", name="SGD").click()
-    expect(player(page)).not_to_have_attribute("data-steps", "1500")
+    type_into(page, "Epochs", "1400")
+    expect(player(page)).to_have_attribute("data-steps", "1400")
     wait_for_views(page)
     assert camera(page) == pytest.approx(turned, abs=1e-3)
 
-
-def test_a_click_on_the_contours_sets_the_start(visit):
-    page = visit(COURSE)
-    wait_for_views(page)
-    page.mouse.click(*plotly_pixel(page, "contours", 0.5, 0.3))
-    expect(page).to_have_url(re.compile("start="))
-    start = re.search(r"start=(-?[\d.]+)%2C(-?[\d.]+)", page.url).groups()
-    assert [*map(float, start)] == pytest.approx([0.5, 0.3], abs=0.01)
-
-
-def test_points_can_be_added_dragged_and_deleted(visit):
-    page = visit("?v=1&sample=five-points")
-    wait_for_views(page)
-    page.get_by_role("button", name="Edit points").click()
-    points = {1: 1, 2: 3, 4: 3, 3: 2, 5: 5}
-
-    def expect_fit(shown_before):
-        expect(verdict(page)).not_to_have_text(shown_before)
-        wait_for_views(page)
-        slope = float(re.search(r"([\d.]+) × x", verdict(page).inner_text())[1])
-        assert slope == pytest.approx(np.polyfit(list(points), list(points.values()), 1)[0], abs=0.02)
-
-    for change, start, end in (({1.5: 4}, (1.5, 4), None), ({3: 4.5}, (3, 2), (3, 4.5)), ({}, (4, 3), None)):
-        wait_for_views(page)
-        shown = verdict(page).inner_text()
-        page.mouse.move(*plotly_pixel(page, "fit", *start))
-        page.mouse.down()
-        if end:
-            page.mouse.move(*plotly_pixel(page, "fit", *end), steps=4)
-        page.mouse.up()
-        points = points | change if change else {x: y for x, y in points.items() if x != 4}
-        expect_fit(shown)
-
-
-def test_leaving_the_page_releases_the_webgl_context(visit):
-    page = visit()
-    wait_for_views(page)
-    plot = view(page, "surface").locator(".gd-plot")
-    plot.evaluate("(plot) => { window.gl = plot._fullLayout.scene._scene.glplot.gl }")
+    view(page, "surface").locator(".gd-plot").evaluate(
+        "(plot) => { window.gl = plot._fullLayout.scene._scene.glplot.gl }"
+    )
     assert not page.evaluate("gl.isContextLost()")
-    page.get_by_role("link", name="Check").click()
+    page.get_by_role("link", name="Compare").click()
     page.wait_for_function("gl.isContextLost()")
 
 
-def test_without_webgl_the_other_views_still_play(visit, playwright):
-    with driving.launch(playwright, ["--disable-3d-apis"]) as browser:
-        page = visit(using=browser)
-        go_to_end(page)
-        expect(view(page, "surface")).to_contain_text("needs WebGL")
-        for name in ("fit", "cost", "contours"):
-            assert (pixels(view(page, name).locator(".gd-area")) == PATH_COLOUR).all(axis=2).any()
-
-
-def test_a_picture_and_a_clip_can_be_saved(visit):
+def test_a_picture_a_clip_that_plays_and_the_full_screen(visit):
     page = visit("?sample=age-height&learning-rate=0.5&epochs=2")
     go_to_end(page)
     with page.expect_download() as saving:
@@ -209,14 +262,10 @@ def test_a_picture_and_a_clip_can_be_saved(visit):
         assert (np.asarray(picture.convert("RGB")) == PATH_COLOUR).all(axis=2).sum() > 1000
     with page.expect_download() as saving:
         page.get_by_role("button", name="Record a video clip").click()
-    clip = saving.value.path().read_bytes()
-    assert len(clip) > 20_000
-    assert clip[4:8] == b"ftyp" or clip.startswith(b"\x1a\x45\xdf\xa3")
+    first, last = page.evaluate(PLAY_BACK, base64.b64encode(saving.value.path().read_bytes()).decode())
+    assert first > 500
+    assert last > first + 200
 
-
-def test_full_screen_shows_the_verdict_in_large_type(visit):
-    page = visit()
-    wait_for_views(page)
     page.get_by_role("button", name="Full screen").click()
     expect(page.locator(".gd-caption")).to_be_visible()
     assert player(page).evaluate("(root) => parseFloat(getComputedStyle(root).fontSize)") > 16

@@ -11,7 +11,7 @@ from descent_lab.wording.numbers import brief, readable
 
 # A diverging cost leaves the top of the plot at this many times its start.
 _MOST_RISE = 1e4
-_MOST_TAIL = 20
+_MOST_TAIL = 40
 # Room above the start, in which a rate on the dial can be seen to diverge.
 _HEADROOM = 2
 _HELD_OUT = style.SERIES[1]
@@ -23,9 +23,12 @@ def _horizon(until: float | None) -> float:
 
 
 def _settling_time(track: Track) -> float:
-    """When nine tenths of the fall that a log axis shows is over."""
+    """When three quarters of the fall that a log axis shows is over, or the held-out cost turns up."""
     costs = track.costs.clip(min=0)
-    return float(track.clock[np.argmax(costs <= costs[0] ** 0.1 * costs.min() ** 0.9)] - track.clock[0])
+    frame = int(np.argmax(costs <= costs[0] ** 0.25 * costs.min() ** 0.75))
+    if track.early_stop_step:
+        frame = min(frame, track.frame_of(track.early_stop_step))
+    return float(track.clock[frame] - track.clock[0])
 
 
 def _time_axis(tracks: list[Track], clock: str, until: float | None) -> Json:

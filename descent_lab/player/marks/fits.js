@@ -33,7 +33,9 @@ export function drawCurve({ brush, geometry, tracks }, mark, pose) {
   if (scaled !== box) {
     // A line that is partly in the band bends at its edge, so that part must not look like the line itself.
     const crossing = pixels.some((pixel) => holds(scaled, pixel));
-    brush.using(color, () => (crossing ? brush.stroke([pixels], 1.2, [2, 4]) : brush.stroke([pixels], width)));
+    brush.using(color, () =>
+      crossing ? brush.stroke([pixels], 1.2, [2, 4]) : brush.stroke([pixels], width),
+    );
   }
   brush.using(color, () => {
     brush.clip(scaled);

@@ -99,7 +99,7 @@ export class View {
       " ",
       element("span", "gd-hint", this.editor.hint ?? hint),
     ];
-    this.footer.replaceChildren(...keys.map(legendKey), ...said);
+    this.footer.replaceChildren(...(this.editor.frozen ? [] : keys.map(legendKey)), ...said);
   }
 
   /** @param {boolean} enlarged @param {boolean} alone */
