@@ -52,9 +52,5 @@ def _worded(error: gd.InputError) -> Refusal:
                 "Ask for {most_epochs:,} at most, or use a larger batch.",
                 **details,
             )
-        case gd.Fault.ANSWER_LENGTH:
-            return Refusal(
-                "Give one number for each θ, the intercept first: {expected}, not {got}.", **details
-            )
     # The reader and the settings table stop the other faults before the core sees them.
     return Refusal("This input cannot be fitted ({cause}).", cause=error)

@@ -20,8 +20,6 @@ from gd_core.plan import Plan
 from gd_core.problem.compression import stacked_triangle
 from gd_core.problem.least_squares import LeastSquares
 
-__all__ = ["Progress", "Stepper", "part_of"]
-
 _FEWEST_THREADED = 4  # stretches: fewer do not pay for starting threads
 
 
