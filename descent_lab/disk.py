@@ -7,12 +7,18 @@ from descent_lab import limits
 from descent_lab.experiment import Experiment
 from descent_lab.messages import Refusal
 from descent_lab.reading import Source
+from descent_lab.reading.source.text import decode
 
 
 def read_file(path: Path) -> Source:
     with path.open("rb") as file:
         # One byte past the limit is enough for the reader to refuse the file.
         return Source(path.name, file.read(limits.MAX_FILE_MB * 2**20 + 1))
+
+
+def text_of(log: Source) -> str:
+    """A saved log, in whatever encoding its shell wrote."""
+    return decode(log, None).data.decode() if log.data else ""
 
 
 def writer(path: Path, data_files: Sequence[Path]) -> Callable[[Experiment], None]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from descent_lab.disk import read_file, text_of
 from descent_lab.experiment import Pipeline
 from descent_lab.messages import Refusal
 from descent_lab.notebook.data import is_table, take_data
@@ -44,6 +45,6 @@ def check(X: Any, y: Any = None, history: Any = None, *, lang: str = "en", **set
                 "Pass what your code gave as `history`: θ by epoch, costs, a final θ or printed text."
             )
         if isinstance(history, Path):
-            history = history.read_text("utf-8", errors="replace")
+            history = text_of(read_file(history))
         given = take_data(X, y, settings_from(settings, as_homework(DEFAULTS)))
         return CheckResult(check_work(Pipeline(), given.data, given.settings, history), lang, given.files)

@@ -137,7 +137,7 @@ def test_bad_input_is_refused_in_one_line(command, words, cause):
 
 
 def test_too_many_powers_are_refused(command, tmp_path):
-    np.savetxt(tmp_path / "wide.dat", np.random.default_rng(0).normal(size=(5, 13)))
+    np.savetxt(tmp_path / "wide.dat", np.random.default_rng(0).normal(size=(50, 13)))
     assert "240 features" in command("fit", tmp_path / "wide.dat", "--degree=20")[2]
 
 

@@ -143,6 +143,11 @@ def test_right_work_is_correct_in_any_form(history):
     assert lab.check(FRAME, history, target="price", **PACE).verdict == "correct"
 
 
+def test_a_saved_log_is_read_in_its_own_encoding(tmp_path):
+    (tmp_path / "log.txt").write_text("".join(f"theta = {theta}\n" for theta in path_of()), "utf-16")
+    assert lab.check(X, Y, tmp_path / "log.txt", **PACE).verdict == "correct"
+
+
 def test_a_slip_is_named_beside_the_right_run():
     result = lab.check(X, Y, path_of(factor=2), learning_rate=0.02)
     assert (result.verdict, result.explanations[0], result.first_wrong_epoch) == ("explained", ["mse-gradient"], 1)
@@ -156,7 +161,7 @@ def test_results_save_but_never_over_their_data(table_file, tmp_path):
         result.save(tmp_path / "run.html")
         assert str(result).split(".")[0] in (tmp_path / "run.html").read_text("utf-8")
         result.save(str(tmp_path / "run.csv"))
-        assert (tmp_path / "run.csv").read_text("utf-8").startswith("epoch")
+        assert pd.read_csv(tmp_path / "run.csv")["cost"].iloc[-1] == pytest.approx(result.run.cost)
         with pytest.raises(ValueError, match="data file itself"):
             result.save(path)
     assert path.read_bytes() == before
