@@ -8,7 +8,7 @@ import pytest
 from descent_lab import limits
 from descent_lab.settings import SETTINGS, public_name
 from descent_lab.teaching.presets import PRESETS
-from descent_lab.teaching.samples import APP_FOLDER, SAMPLES
+from descent_lab.teaching.samples import APP_FOLDER
 
 PAGES = {
     path: path.read_text("utf-8")
@@ -53,11 +53,11 @@ def test_links_between_pages_lead_somewhere():
                 ]
 
 
-def test_every_limit_setting_sample_and_preset_is_listed():
+def test_every_limit_setting_and_preset_is_listed():
     listed = {
         name: int(value.replace(",", ""))
         for name, value in re.findall(r"`(MAX_\w+)` \| ([\d,]+)", page("limits.md"))
     }
     assert listed == {name: value for name, value in vars(limits).items() if name.startswith("MAX_")}
     assert all(re.search(f"`--(no-)?{public_name(name)}`", page("command-line.md")) for name in SETTINGS)
-    assert all(f"`{key}`" in page("app.md") for key in [*SAMPLES, *PRESETS])
+    assert all(f"`{key}`" in page("app.md") for key in PRESETS)

@@ -150,7 +150,11 @@ def test_a_saved_log_is_read_in_its_own_encoding(tmp_path):
 
 def test_a_slip_is_named_beside_the_right_run():
     result = lab.check(X, Y, path_of(factor=2), learning_rate=0.02)
-    assert (result.verdict, result.explanations[0], result.first_wrong_epoch) == ("explained", ["mse-gradient"], 1)
+    assert (result.verdict, result.explanations[0], result.first_wrong_epoch) == (
+        "explained",
+        ["mse-gradient"],
+        1,
+    )
     assert fitted(result) == pytest.approx(path_of()[-1])
 
 
