@@ -14,23 +14,9 @@ from descent_lab.messages import Message, Refusal
 
 Parser = Callable[[str, Message], Any]
 
-# Array types and names, as in `np.float64(0.5)` or `theta_1 =`, hold digits that are not values.
-_NUMBER = re.compile(
-    r"(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w|\.\d)|(?:nan|infinity|inf)\b)",
-    re.IGNORECASE | re.ASCII,
-)
-_NOT_VALUES = re.compile(
-    r"θ\d+|\w\s*[\[(]\d+[\])]\s*(?=[=:])|shape=\([\d, ]*\)|^\s*\[\d+,?\](?= +[-\d])|\[,\d+\]", re.MULTILINE
-)
-
 
 def _ascii_signs(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("−", "-")
-
-
-def number_tokens(text: str) -> list[str]:
-    """The numbers in a program's output, spelled as they were printed."""
-    return _NUMBER.findall(_NOT_VALUES.sub(" ", _ascii_signs(text)))
 
 
 def _float(text: str) -> float:

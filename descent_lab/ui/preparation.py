@@ -58,8 +58,10 @@ def prepare(session: Session, *, run: bool) -> Prepared:
 
 
 def show_notice(session: Session) -> None:
-    if session.notice:
-        text.alert(session.notice)
+    # Always one element, so that those below keep their places.
+    with st.empty():
+        if session.notice:
+            text.alert(session.notice)
 
 
 def show_refusal(session: Session, prepared: Prepared) -> None:

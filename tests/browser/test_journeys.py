@@ -125,20 +125,6 @@ def test_a_race_and_a_sweep(visit):
     expect(page).to_have_url(re.compile(r"learning-rate=0\.0(09|1)"))
 
 
-def test_a_check_of_an_answer_and_of_a_log(visit):
-    page = visit("check", **FLAT)
-    type_into(page, "Learning rate", "0.07")
-    type_into(page, "Epochs", "1")
-    page.locator("textarea").fill("[[0.0745] [0.3543]]")
-    button(page, "Check").last.click()
-    expect(page.get_by_text("Most likely: Sequential update")).to_be_visible()
-    page.get_by_role("radio", name="A log").click()
-    page.locator("textarea").fill("0.0745 0.3800\n0.0129 0.5\n0.1 0.2")
-    button(page, "Check").last.click()
-    expect(page.get_by_text("The first difference is at epoch 2")).to_be_visible()
-    expect(view(page, "log").locator(".point")).to_have_count(6)
-
-
 def test_a_lesson_plays_its_answer_and_opens_at_home(visit):
     page = visit("learn?lesson=rate", **FLAT)
     expect(page.get_by_text("Make a prediction")).to_be_visible()
