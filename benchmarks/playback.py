@@ -1,27 +1,57 @@
-"""The player beside the same views animated with Plotly `frames`, and what a changed setting costs."""
+"""The player's frame rates, beside the same views animated with Plotly `frames`, and what a change costs."""
 
+import json
 import statistics
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 
+import gd_core as gd
 from benchmarks.inputs import write_table
 from benchmarks.page import Tab
-from benchmarks.timing import duration, print_table
-from descent_lab.teaching.samples import SAMPLES
+from benchmarks.timing import best_times, duration, print_table
+from descent_lab.figures.dial import dial, previews_of
+from descent_lab.figures.drawing import default_pair
+from descent_lab.figures.landscape import Landscape
+from descent_lab.figures.packing import pack
 from tests.driving import launch, serving
 
-# How often the player draws, over five seconds of play.
-_PLAYER_RATE = """async () => {
+# Screen frames a second, with one gesture repeated in each. Every one of them makes the player draw.
+_PLAYER_RATE = """async (gesture) => {
+  const find = (selector) => document.querySelector(selector);
+  const contours = find("[data-view=contours] .gd-area"), fit = find("[data-view=fit] .gd-area");
+  const point = (type, target, area, share, buttons) => {
+    const {x, y, width, height} = area.getBoundingClientRect();
+    const [clientX, clientY] = [x + width * (0.3 + 0.4 * share), y + height * (0.2 + 0.4 * share)];
+    target.dispatchEvent(new PointerEvent(type, {clientX, clientY, buttons, bubbles: true}));
+  };
+  const dial = find(".gd-rate");
+  const [begin, move, end] = {
+    play: [() => find(".gd-play").click(), () => {}, () => find(".gd-last").click()],
+    hover: [() => {}, (share) => point("pointermove", contours, contours, share, 0), () => {}],
+    drag: [
+      () => point("pointerdown", find(".gd-handle"), fit, 0, 1),
+      (share) => point("pointermove", window, fit, share, 1),
+      () => point("pointercancel", window, fit, 0, 0),
+    ],
+    dial: [() => {}, (share) => { dial.value = share * dial.max; dial.oninput(); }, () => {}],
+  }[gesture];
+  begin();
   let frames = 0;
-  const counter = new MutationObserver(() => frames++);
-  counter.observe(document.querySelector(".gd-player"), {attributeFilter: ["data-step"]});
-  await new Promise((resolve) => setTimeout(resolve, 5000));
-  counter.disconnect();
-  return frames / 5;
+  const began = performance.now();
+  for (; performance.now() < began + 1200; frames++) {
+    move((frames % 40) / 39);
+    await new Promise(requestAnimationFrame);
+  }
+  const rate = frames * 1000 / (performance.now() - began);
+  end();
+  return rate;
 }"""
+_GESTURES = ("play", "hover", "drag", "dial")
 # Adds a moving line to each of the player's own figures, and has Plotly animate those as fast as it can.
 _FRAMES_RATE = """async () => {
   const plots = [...document.querySelectorAll(".gd-plot")], count = 200;
@@ -40,7 +70,7 @@ _FRAMES_RATE = """async () => {
   }
   let frames = 0;
   const began = performance.now();
-  for (; frames < count && performance.now() < began + 5000; frames++) {
+  for (; frames < count && performance.now() < began + 2000; frames++) {
     // Only a 3D trace needs a redraw in order to move.
     await Promise.all(movers.map(({plot, type}) => Plotly.animate(plot, [`${frames}`],
       {mode: "immediate", transition: {duration: 0}, frame: {duration: 0, redraw: type === "scatter3d"}})));
@@ -50,57 +80,73 @@ _FRAMES_RATE = """async () => {
 
 
 def playback(browser: Browser, url: str, folder: Path) -> Iterator[list[str]]:
-    for rows in (50, 100_000):
-        for method in ("Batch", "SGD"):
-            tab = Tab(browser, url)
-            tab.upload(write_table(folder, rows, 1))
-            if method == "SGD":
-                tab.click("radio", method)
-            tab.traffic = 0
-            tab.type("Epochs", "30")
-            sent, tab.traffic = tab.traffic, 0
-            ours = tab.page.evaluate(_PLAYER_RATE)
-            in_play = tab.traffic
-            tab.page.locator(".gd-last").click()
-            tab.settle()
-            theirs = tab.page.evaluate(_FRAMES_RATE)
-            rates = [f"{ours:.0f}", f"{theirs:.1f}", f"{ours / theirs:.1f}×"]
-            yield [f"{rows:,} rows, {method}", *rates, f"{in_play} B", f"{sent / 1000:.0f} kB"]
-            tab.page.context.close()
-
-
-def changes(browser: Browser, url: str) -> Iterator[list[str]]:
-    for sample in SAMPLES:
-        tab = Tab(browser, f"{url}?sample={sample}")
-        first, all_drawn, sent = [], [], []
-        for notch in range(7):
-            tab.traffic = 0
-            all_drawn.append(tab.type("Learning rate", f"0.0{notch + 1}1"))
-            first.append(tab.page.evaluate("watch.drawn - watch.began") / 1000)
-            sent.append(tab.traffic)
+    for rows, method in ((50, "Batch"), (100_000, "Batch"), (100_000, "SGD")):
+        tab = Tab(browser, url)
+        tab.upload(write_table(folder, rows, 1))
+        if method == "SGD":
+            tab.click("radio", method)
+        tab.page.locator(".gd-last").click()
+        tab.settle()
+        rates = []
+        for gesture in _GESTURES:
+            rates.append(tab.page.evaluate(_PLAYER_RATE, gesture))
+            # The end of play asks the server for its step.
+            tab.page.wait_for_timeout(700 * (gesture == "play"))
+        theirs = tab.page.evaluate(_FRAMES_RATE)
         yield [
-            sample,
-            *(duration(statistics.median(times)) for times in (first, all_drawn)),
-            f"{max(sent) / 1000:.0f} kB",
+            f"{rows:,} rows, {method}",
+            *(f"{rate:.0f}" for rate in rates),
+            f"{theirs:.1f}",
+            f"{rates[0] / theirs:.1f}×",
         ]
         tab.page.context.close()
 
 
+def changes(browser: Browser, url: str) -> Iterator[list[str]]:
+    """Each of these changes re-frames the bowl."""
+    starts = [partial(Tab.type, label="Start", text=f"{notch}, -0.{notch}") for notch in range(1, 6)]
+    races = [
+        partial(Tab.click, role="radio", name=name)
+        for name in ("Three rates", "Raw and scaled", "Four rules")
+    ]
+    for name, address, actions in (
+        ("A new start", "", starts),
+        ("A new start, course preset", "?sample=course-exercise", starts),
+        ("Another race", "compare", races + races[:2]),
+    ):
+        tab = Tab(browser, url + address)
+        tab.page.get_by_text("More settings").click()
+        times, sent = [], []
+        for action in actions:
+            tab.traffic = 0
+            times.append(action(tab))
+            sent.append(tab.traffic)
+        yield [name, duration(statistics.median(times)), f"{max(sent) / 1000:.0f} kB"]
+        tab.page.context.close()
+
+
+def dial_costs() -> Iterator[list[str]]:
+    rng = np.random.default_rng(0)
+    for rows, features, batch_size in ((50, 1, None), (100_000, 1, None), (100_000, 1, 1), (100_000, 10, 32)):
+        X = rng.normal(size=(rows, features))
+        problem = gd.LeastSquares(X, X.sum(axis=1) + rng.normal(size=rows))
+        make = partial(_packed_dial, gd.fit(problem, batch_size=batch_size))
+        name = f"{rows:,} × {features}, batches of {batch_size or rows:,}"
+        yield [name, duration(*best_times(make)), f"{len(make()) / 1000:.0f} kB"]
+
+
+def _packed_dial(run: gd.Run) -> str:
+    problem = run.problem
+    return json.dumps(pack(dial(previews_of(run), Landscape(problem, default_pair(problem)))))
+
+
 def main() -> None:
+    print_table(["The dial adds", "Time", "Sent"], dial_costs())
     with serving() as server, sync_playwright() as playwright, TemporaryDirectory() as folder:
         browser = launch(playwright)
-        header = [
-            "Run",
-            "Player, frames a second",
-            "Plotly frames",
-            "Ratio",
-            "Sent during play",
-            "Sent for a change",
-        ]
+        header = ["Frames a second", *map(str.title, _GESTURES), "Plotly frames", "Play against them"]
         print_table(header, playback(browser, server.url, Path(folder)))
-        print_table(
-            ["Sample", "New rate to repaint", "To every view redrawn", "Sent"], changes(browser, server.url)
-        )
+        print_table(["Change", "To every view redrawn", "Sent"], changes(browser, server.url))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import gd_core as gd
 from descent_lab.figures.landscape import Landscape
 from descent_lab.figures.packing import Json, Near
 from descent_lab.figures.style import LARGEST, Array
@@ -9,18 +10,20 @@ from descent_lab.figures.timing import timeline
 from descent_lab.figures.tracks import packed_weights
 from descent_lab.messages import _
 from descent_lab.wording.numbers import brief
-from gd_core.advice.ladder import Previews
+from gd_core.advice.ladder import Previews, as_if_rate_given, preview_rates
 
-RATES = 40
+_RATES = 40
 # For each rate. This keeps the dial under 100 kB.
 _NUMBERS = 420
 # With more parameters than this, the dial leaves the fit view alone.
 _MOST_SIZE = 7
 
 
-def dial_frames(size: int) -> int:
-    """How many frames each rate can have. Each sends its cost, its place and the fit's weights."""
-    return min(100, _NUMBERS // (4 + size * (size <= _MOST_SIZE)))
+def previews_of(run: gd.Run) -> Previews:
+    """Each frame of each rate sends its cost, its place and the fit's weights."""
+    size = run.problem.size
+    frames = min(100, _NUMBERS // (4 + size * (size <= _MOST_SIZE)))
+    return preview_rates(run.problem, as_if_rate_given(run), _RATES, frames)
 
 
 def dial(previews: Previews, landscape: Landscape) -> Json:

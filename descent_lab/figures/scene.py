@@ -8,7 +8,7 @@ import numpy as np
 import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.figures.batches import Batches, marks_batches
-from descent_lab.figures.dial import RATES, dial_frames
+from descent_lab.figures.dial import previews_of
 from descent_lab.figures.drawing import Notice, draw, fingerprint
 from descent_lab.figures.packing import Json, pack
 from descent_lab.figures.tracks import Labels, Track
@@ -16,7 +16,6 @@ from descent_lab.figures.views.surface import Window
 from descent_lab.figures.words import words
 from descent_lab.wording.findings import explain
 from descent_lab.wording.verdict import digits_needed, verdict
-from gd_core.advice.ladder import as_if_rate_given, preview_rates
 from gd_core.arrays import HUGE, Ints
 from gd_core.trajectory import Trajectory
 
@@ -58,7 +57,7 @@ def run_scene(
         notice=Notice(reasons[0] if reasons else caption),
         pair=pair,
         window=window if plain_line else None,
-        previews=preview_rates(problem, as_if_rate_given(run), RATES, dial_frames(problem.size)),
+        previews=previews_of(run),
         interactive=interactive,
     )
     return scene | {"id": scene_id([experiment])}

@@ -41,20 +41,28 @@ def _time_axis(tracks: list[Track], clock: str, until: float | None) -> Json:
     return style.axis(title, style.padded([0, end or 1], 0.02))
 
 
-def _faint(track: Track, y: Array | Near, look: Json, time_axis: Json, label: str, **more: object) -> Json:
-    """The whole of a line that the player traces, to hover over.
+def _on_axis(clock: Array, time_axis: Json) -> Array:
+    """The moments as far as the first past the axis's end. On a log axis, step 0 is at the left edge."""
+    first, last = np.power(10, time_axis["range"]) if time_axis["type"] == "log" else time_axis["range"]
+    return np.asarray(clock[: np.searchsorted(clock, last) + 1].clip(min=first))
 
-    A log axis has no place for step 0. The player puts it on the left edge, and so must this line.
-    """
-    x = track.clock.clip(min=10 ** time_axis["range"][0]) if time_axis["type"] == "log" else track.clock
-    tooltip = style.hover((time_axis["title"]["text"], "customdata"), (label, "text" if more else "y"))
+
+def _faint(
+    track: Track, y: Array, look: Json, time_axis: Json, label: str, told: Array | None = None
+) -> Json:
+    """The whole of a line that the player traces, to hover over. The tooltip gives `told`, or else `y`."""
+    x = _on_axis(track.clock, time_axis)
+    tooltip = style.hover(
+        (time_axis["title"]["text"], "customdata"), (label, "y" if told is None else "text")
+    )
     line = {"color": track.color, "width": 1} | look
-    return style.line(x, y, line, opacity=0.3, hovertemplate=tooltip, customdata=track.clock, **more)
+    trace = style.line(x, Near(y[: len(x)]), line, opacity=0.3, hovertemplate=tooltip, customdata=track.clock)
+    return trace if told is None else trace | {"text": told}
 
 
 def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
     time_axis = _time_axis(tracks, clock, until)
-    traces = [_faint(track, Near(track.costs), {}, time_axis, _("cost")) for track in tracks]
+    traces = [_faint(track, track.costs, {}, time_axis, _("cost")) for track in tracks]
     marks = [track.mark("series") for track in tracks]
     shown = [track.costs[track.clock <= _horizon(until)] for track in tracks]
     lowest = {readable(track.problem.best_cost): track for track in tracks}
@@ -69,9 +77,7 @@ def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
     for track in tracks:
         if (costs := track.held_out_costs) is not None:
             color = track.color if len(tracks) > 1 else _HELD_OUT
-            traces.append(
-                _faint(track, Near(costs), {"color": color, "dash": "dot"}, time_axis, _("held out"))
-            )
+            traces.append(_faint(track, costs, {"color": color, "dash": "dot"}, time_axis, _("held out")))
             traces += _early_stop(track, costs, color, time_axis)
             marks.insert(0, track.mark("series", own=True, y=Near(costs), color=color, hollow=True))
             shown.append(costs[track.clock <= _horizon(until)])
@@ -102,11 +108,9 @@ def _early_stop(track: Track, costs: Array, color: str, time_axis: Json) -> list
     if track.early_stop_step is None:
         return []
     frame = track.frame_of(track.early_stop_step)
-    x = max(track.clock[frame], 10 ** time_axis["range"][0] if time_axis["type"] == "log" else 0)
+    x = _on_axis(track.clock[[frame]], time_axis)
     marker = {"color": color, "size": 13, "symbol": "star"}
-    return [
-        style.dots([x], [costs[frame]], marker, style.hover((_("held out"), "y"))) | {"name": "early stop"}
-    ]
+    return [style.dots(x, [costs[frame]], marker, style.hover((_("held out"), "y"))) | {"name": "early stop"}]
 
 
 def _held_out_keys(tracks: list[Track]) -> list[Json]:
@@ -137,12 +141,10 @@ def coefficient_view(track: Track, labels: Labels, pair: tuple[int, ...], until:
     traces, keys = [], []
     for index, color in colors.items():
         name = labels.parameters[index]
-        traces.append(
-            _faint(track, heights[:, index], {"color": color}, time_axis, name, text=values[:, index])
-        )
+        traces.append(_faint(track, heights[:, index], {"color": color}, time_axis, name, values[:, index]))
         keys.append(style.key(name, color))
     marks = [
-        track.mark("series", own=True, y=heights[:, index], color=colors.get(index, style.BORDER))
+        track.mark("series", own=True, y=Near(heights[:, index]), color=colors.get(index, style.BORDER))
         for index in sorted(range(problem.size), key=colors.__contains__)
     ]
     figure_layout = style.layout(xaxis=time_axis, yaxis=y_axis)

@@ -14,8 +14,8 @@ Window = tuple[tuple[float, float], tuple[float, float]]
 _SHADES = [[0, "var(--gd-low)"], [0.3, "var(--gd-middle)"], [1, "var(--gd-high)"]]
 _RINGS = (0.2, 0.4, 0.6, 0.8, 1.0)
 _FLOOR = -0.05
-# The floor's near corner is cut off, which leaves more of the view's height to the bowl.
-_FLOOR_REACH = (1.1, 1.5)
+# The floor's corners are cut off, which leaves more of the view to the bowl.
+_FLOOR_REACH = (1.1, 1.27)
 # A valley is drawn at most this many times as long as it is wide, or the path in it would be a sliver.
 _MOST_SLENDER = 2.3
 # A valley that is this many times as long as it is wide, and as its paths, is shown without its ends.

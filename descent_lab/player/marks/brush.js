@@ -93,7 +93,7 @@ export class Brush {
 
   /** A dot that stands out from whatever is behind it. @param {Pixel} pixel @param {number} radius */
   ball(pixel, radius, hollow = false) {
-    this.using(PAPER, () => this.dots([pixel], radius + 1.5));
+    this.using(PAPER, () => this.dots([pixel], radius + 1));
     this.dots([pixel], hollow ? radius - 1 : radius, hollow ? 2 : 0);
   }
 

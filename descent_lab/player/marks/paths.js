@@ -69,7 +69,7 @@ export function splitBySight(points, pixels, hides) {
 
 /** Later tracks are smaller, so that one does not hide another in the same place. @param {Easel} easel @param {Mark} mark */
 function ballRadius({ tracks }, { track }) {
-  return tracks > 1 ? 7 - (2.5 * track) / (tracks - 1) : 6;
+  return tracks > 1 ? 7.5 - (3.5 * track) / (tracks - 1) : 6;
 }
 
 /** Beside a pixel and inside the box. @param {Brush} brush @param {Box} box @param {string} text @param {Pixel} pixel */

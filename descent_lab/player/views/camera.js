@@ -2,7 +2,7 @@
 import { dot, minus, moved } from "../landscape.js";
 
 // Room for the labels round the floor, and for the ruler on the left, in lines of small text.
-const MARGINS = { left: 5.6, right: 1.5, top: 0.5, bottom: 1.7 };
+const MARGINS = { left: 5, right: 1.3, top: 0.5, bottom: 1.7 };
 // Plotly's axes run from −2 to 2, and its picture is 2 high.
 const AXIS_LENGTH = 4;
 const EYE_DISTANCE = 12;

@@ -7,6 +7,9 @@ import { drawScenery } from "./scenery.js";
 /** @import { View } from "./view.js" */
 
 const ELEVATIONS = { lowest: 2, highest: 88 };
+// A view that is taller than this for its width has height to spare, and is seen from higher up.
+const USUAL_SHAPE = 0.58;
+const MOST_LIFT = 10;
 
 /** How far each view has been turned, by its name. It outlives them, and so a change of page. @type {Map<string, Angles>} */
 const turns = new Map();
@@ -28,9 +31,15 @@ export class SolidFigure {
     return turns.has(this.view.spec.name);
   }
 
-  /** From the solid's own side, plus the user's turn. */
-  get angles() {
+  /** From where the solid is seen until it is turned. */
+  get home() {
     const { azimuth, elevation } = this.solid.camera;
+    const spare = this.box.height / this.box.width - USUAL_SHAPE;
+    return { azimuth, elevation: elevation + Math.max(0, Math.min(MOST_LIFT, 80 * spare)) };
+  }
+
+  get angles() {
+    const { azimuth, elevation } = this.home;
     const turn = turns.get(this.view.spec.name) ?? { azimuth: 0, elevation: 0 };
     const tilt = Math.max(ELEVATIONS.lowest, Math.min(ELEVATIONS.highest, elevation + turn.elevation));
     return { azimuth: azimuth + turn.azimuth, elevation: tilt };
@@ -68,7 +77,7 @@ export class SolidFigure {
 
   /** By so many degrees. @param {number} round @param {number} over */
   turn(round, over) {
-    const [now, home] = [this.angles, this.solid.camera];
+    const { angles: now, home } = this;
     const turn = {
       azimuth: now.azimuth - home.azimuth + round,
       elevation: now.elevation - home.elevation + over,
