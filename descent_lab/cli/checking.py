@@ -9,10 +9,9 @@ from typing import Any
 
 from descent_lab import limits
 from descent_lab.cli.report import as_json
-from descent_lab.disk import read_file
+from descent_lab.disk import read_file, text_of
 from descent_lab.experiment import Data, Pipeline, Progress
 from descent_lab.reading import Source
-from descent_lab.reading.source.text import decode
 from descent_lab.settings import Settings
 from descent_lab.teaching.homework import Checked, check_work
 from descent_lab.wording import checks, printouts
@@ -32,7 +31,7 @@ def check_lines(
 
 def _log_text(name: str) -> str:
     source = Source("-", sys.stdin.buffer.read(_MOST_BYTES)) if name == "-" else read_file(Path(name))
-    return decode(source, None).data.decode() if source.data else ""
+    return text_of(source)
 
 
 def check_json(checked: Checked) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from gd_core.homework.result import Convention, Doubt
 
 MOST_EXPLANATIONS = 3
 _MOST_NAMED = 6
+_TELLING_DIGITS = 5
 _TOO_FAST = (gd.Cause.RATE_TOO_LARGE, gd.Cause.ZIG_ZAG)
 
 MOODS = {
@@ -104,6 +105,12 @@ def _about_the_verdict(check: gd.Check) -> Iterator[str]:
 
 def _about_the_exercise(checked: Checked) -> Iterator[str]:
     check, experiment, asked = checked.check, checked.experiment, checked.asked
+    if asked.learning_rate is None and check.verdict == gd.Verdict.UNEXPLAINED:
+        yield _(
+            "No learning rate gives this path, so it is set beside the nearest, {rate}. Give your exercise's.",
+            rate=brief(check.plan.rate, 6),
+        )
+        return
     if asked.learning_rate is None:
         yield _(
             "The learning rate, {rate}, was taken from your path. Give your exercise's, and a wrong "
@@ -146,7 +153,12 @@ def undecided(check: gd.Check) -> bool:
         return False
     if check.verdict == gd.Verdict.CORRECT:
         return bool(check.indistinguishable)
-    return check.verdict != gd.Verdict.EXPLAINED or len(check.explanations) > 1
+    short = not check.is_log and check.compared[0].series.typed.digits.max() < _TELLING_DIGITS
+    return (
+        check.verdict != gd.Verdict.EXPLAINED
+        or len(check.explanations) > 1
+        or bool(short and check.plan.epochs > 1)
+    )
 
 
 def smallest_experiment(check: gd.Check) -> str | None:

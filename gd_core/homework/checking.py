@@ -13,6 +13,7 @@ from gd_core.errors import Fault, InputError
 from gd_core.homework.digits import Typed
 from gd_core.homework.judging import Judge
 from gd_core.homework.loops.exercise import Exercise
+from gd_core.homework.loops.factors import rounded
 from gd_core.homework.loops.slips import Slip
 from gd_core.homework.loops.trials import Trials
 from gd_core.homework.matching import Matcher
@@ -25,6 +26,7 @@ from gd_core.problem.least_squares import LeastSquares
 from gd_core.trajectory import Trajectory
 
 _PATH_FRAMES = 300
+_RATE_DIGITS = 6
 
 
 @allow_overflow
@@ -60,6 +62,10 @@ def judge(
     checks = []
     for reading in readings:
         check = judge_of(reading).check()
+        if not rate_given and len(factors := set(check.step_factors or ())) == 1 and 0 not in factors:
+            # With no rate to differ from, a factor for all of θ only says that the rate was misjudged.
+            paced = plan.with_rate(rounded(check.plan.rate * abs(factors.pop()), _RATE_DIGITS))
+            check = judge(problem, paced, [reading], progress, epochs_given=epochs_given) or check
         if not reading.guess or check.verdict in (Verdict.CORRECT, Verdict.EXPLAINED):
             return check
         if check.is_log and check.compared[0].agrees[:2].all():

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gd_core.homework.difference import compare, nearest_picks
 from gd_core.homework.digits import Precision
 from gd_core.homework.evidence import evidence
 from gd_core.homework.loops.factors import FactorCause, rounded, usual_factors
@@ -20,7 +21,11 @@ _ONE_SLIP, _USUAL_FACTOR, _TWO_SLIPS, _SOLVED, _SLIP_BESIDES = 0.3, 2.0, 3.0, 3.
 _WITH_LITTLE = 1.7  # more, for a lone number or for numbers of one or two digits
 _OVER_RIGHT_CODE = 2.0  # for a slip, where right code also fits by cutting digits off or by float32
 _NEAR = 0.02  # a solved factor is tried at each usual or round value within this share of it
-_NAMED_SLIPS = {FactorCause.RIGHT, FactorCause.SIGN, FactorCause.DOUBLED, FactorCause.SUMMED}
+_NAMED_SLIPS = {
+    FactorCause.SIGN: Slip.WRONG_SIGN,
+    FactorCause.DOUBLED: Slip.MSE_GRADIENT,
+    FactorCause.SUMMED: Slip.SUMMED_GRADIENT,
+}
 _MOST_WEIGHED = 40  # matches of one kind
 
 
@@ -74,13 +79,15 @@ class Search:
         for found in self._rounds():
             if believed := [suspect for suspect in found if suspect.believed]:
                 return _strictest(believed)
-            # Among so many, one that also needs a second slip is no news.
-            doubtful += [suspect for suspect in found if len(suspect.loop.slips) + suspect.own_start < 2]
+            doubtful += filter(_worth_a_doubt, found)
         return doubtful
 
     def _rounds(self) -> Iterator[list[Suspect]]:
         factors = [RIGHT.with_factors(each) for each in self._usual_factors()]
-        found = self.matcher.matches([*self._singles, *factors, *pairs_of(self._singles)])
+        # An adaptive rule cancels a factor in the gradient, so such a slip adds nothing to another.
+        idle = {Slip.MSE_GRADIENT, Slip.SUMMED_GRADIENT} if self._exercise.plan.rule.adaptive else set()
+        paired = pairs_of([loop for loop in self._singles if idle.isdisjoint(loop.slips)])
+        found = self.matcher.matches([*self._singles, *factors, *paired])
         singles = [match for match in found if len(match.loop.slips) == 1 and not match.loop.factors]
         explaining = {match.loop.slips[0] for match in singles}
         pairs = [
@@ -98,8 +105,8 @@ class Search:
     def _usual_factors(self) -> list[tuple[float, ...]]:
         """One for all of θ. A path also shows one for the intercept alone, or for the slopes alone."""
         slopes, usual = self._exercise.width - 1, self._usual
-        named = {factor for factor, cause in usual if cause in _NAMED_SLIPS}
-        found = [(factor,) * (slopes + 1) for factor, _ in usual if factor not in named]
+        uniform = [RIGHT.with_factors((factor,) * (slopes + 1)) for factor, _ in usual[1:]]
+        found = [loop.factors for loop in map(self._by_name, uniform) if loop.factors]
         if self._exercise.problem.intercept and slopes and self._lead.is_path and not self._lead.stands_still:
             for factor, _ in usual[1:]:
                 found += [(factor,) + (1.0,) * slopes, (1.0,) + (factor,) * slopes]
@@ -111,14 +118,17 @@ class Search:
         if not path:
             slipped = [loop for loop in slipped if RESCALING.issuperset(loop.slips)]
         bases = [RIGHT, *(loop for loop in slipped if not loop.start)]
+        seeds = [(factor,) * self._exercise.width for factor in solver.likely_factors()]
+        if not path:  # costs leave a start so much freedom that it comes second
+            yield self._solved([RIGHT.with_factors(seed) for seed in seeds], Unknown.FACTOR)
+            if self._opens_right():
+                return
         starts = {loop: list(solver.likely_starts(loop)) for loop in bases[: 1 if path else None]}
         from_own = [loop._replace(start=start) for loop in bases for start in starts[RIGHT if path else loop]]
         own_starts = self._solved(from_own, Unknown.START)
         yield [suspect for suspect in own_starts if not suspect.loop.slips]
-
-        likely = solver.likely_factors()
-        seeds = [(factor,) * self._exercise.width for factor in likely]
-        yield self._solved([RIGHT.with_factors(seed) for seed in seeds], Unknown.FACTOR)
+        if path:
+            yield self._solved([RIGHT.with_factors(seed) for seed in seeds], Unknown.FACTOR)
         yield [suspect for suspect in own_starts if suspect.loop.slips]
         if path:
             seeds = [(1.0,) * self._exercise.width, *seeds[:2]]
@@ -129,6 +139,12 @@ class Search:
             )
             both = [Loop(start=start).with_factors(seed) for start in starts[RIGHT] for seed in seeds]
             yield self._solved(both, Unknown.START_AND_FACTOR)
+
+    def _opens_right(self) -> bool:
+        """A log whose first cost is the right run's has no start of its own."""
+        picks = nearest_picks(self.matcher, RIGHT)
+        compared = compare(self.matcher, RIGHT, picks, Precision.FLOAT32)
+        return any(each.series is self._lead and each.agrees[0].all() for each in compared)
 
     def _solved(self, guesses: list[Loop], unknown: Unknown) -> list[Suspect]:
         """The best of each set of slips, with a usual or a round factor if one fits as well."""
@@ -168,7 +184,15 @@ class Search:
                     if np.allclose(factors, loop.factors, rtol=_NEAR, atol=1e-6 * size) and set(factors) != {
                         1
                     }:
-                        yield loop.with_factors(factors), _USUAL_FACTOR + digits
+                        yield self._by_name(loop.with_factors(factors)), _USUAL_FACTOR + digits
+
+    def _by_name(self, loop: Loop) -> Loop:
+        """Some factors are slips with names of their own."""
+        for factor, cause in self._usual:
+            if cause in _NAMED_SLIPS and set(loop.factors or ()) == {factor} and len(loop.slips) == 1:
+                named = loop._replace(slips=(_NAMED_SLIPS[cause],), factors=None)
+                return named if Loop(named.slips) in self._singles else loop
+        return loop
 
     def _weighed(self, matches: Iterable[Match], price: float) -> list[Suspect]:
         price += _WITH_LITTLE * self._little
@@ -188,6 +212,14 @@ class Search:
             elif (series.typed.values != np.array(exercise.start(RIGHT))[list(series.layouts[0])]).any():
                 return True
         return False
+
+
+def _worth_a_doubt(suspect: Suspect) -> bool:
+    """Among so many loops, it is no news that one fits with two liberties, or all but the last digit."""
+    return (
+        len(suspect.loop.slips) + suspect.own_start < 2
+        and suspect.match.precision is not Precision.LAST_DIGIT
+    )
 
 
 def _strictest(suspects: list[Suspect]) -> list[Suspect]:

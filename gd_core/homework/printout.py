@@ -87,7 +87,9 @@ def moments(series: Series, reading: Reading, epochs: int | None, per_epoch: int
     if per_epoch > 1 and series.when is When.DURING:
         found += _counts(series, epochs and epochs * per_epoch)  # a line for each update
     distinct = {steps.tobytes(): steps for steps in found if steps[0] >= 0}
-    return np.array(list(distinct.values()))
+    return np.array(
+        sorted(distinct.values(), key=lambda steps: bool(epochs and steps[-1] > epochs * per_epoch))
+    )
 
 
 def _ends(series: Series, reading: Reading, epochs: int | None) -> list[int]:

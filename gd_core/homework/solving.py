@@ -23,7 +23,6 @@ _NUDGE = 1e-6
 _STALLED = 0.8  # of its misfit: an attempt that a round would leave with more has gone as far as it can
 _CLOSE = 2.0  # tolerances, as a root mean square
 _MOST_WORK = 25_000  # loops × entries of θ squared, in a round
-_MOST_MODES = 5
 _BLIND_STARTS = 8
 
 
@@ -60,8 +59,10 @@ class Attempts:
         return Attempts([self.loops[index] for index in chosen], self.settings[chosen], self.choices[chosen])
 
     def as_loops(self, unknown: Unknown) -> list[Loop]:
+        """Those with the likeliest timing first."""
         found = []
-        for loop, (factors, start) in zip(self.loops, self.settings.tolist(), strict=True):
+        for index in np.argsort(self.choices[:, 0, 1], kind="stable").tolist():
+            loop, (factors, start) = self.loops[index], self.settings[index].tolist()
             if unknown is not Unknown.START:
                 loop = loop.with_factors(factors)
             found.append(loop._replace(start=tuple(start)) if unknown.has_start else loop)
@@ -114,12 +115,12 @@ class Solver:
         """Along each axis of the bowl the cost decays at its own rate, so their shares are a linear fit."""
         exercise, problem, log = self._exercise, self._exercise.problem, self._options[0]
         lines = self._lines(log, _MORE_LINES)
-        if problem.size > _MOST_MODES or len(lines) < problem.size + 3:
+        if len(lines) < problem.size + 3:
             return
-        if not exercise.plan.rule.linear or exercise.per_epoch > 1:  # then try where frameworks start
-            yield from map(
-                tuple, exercise.padded(np.random.default_rng(0).uniform(-1, 1, (_BLIND_STARTS, problem.size)))
-            )
+        yield exercise.start(RIGHT)  # frameworks start near 0
+        if not exercise.plan.rule.linear or exercise.per_epoch > 1:
+            blind = np.random.default_rng(0).uniform(-1, 1, (_BLIND_STARTS, problem.size))
+            yield from map(tuple, exercise.padded(blind))
             return
         minimum, axes = (
             exercise.padded(problem.exact_theta),

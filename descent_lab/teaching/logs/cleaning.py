@@ -21,6 +21,7 @@ _REWRITES: list[tuple[str, re.Pattern[str], Any]] = [
         ("\x1b", r"\x1b\[[\d;]*[a-z]", ""),
         ("", r"^[ \t]*(?:(?:in|out) ?\[\d+\]:|>>+|#+>?)", ""),
         ("warning", r"^.*warning:.*(?:\n  [a-z_].*)?$", lambda match: "\n" * match[0].count("\n")),
+        ("error", r"^\w+error: [a-z].*", ""),
         (":", r"\d{4}[-/]\d\d[-/]\d\d[ t]?|(?<![\d.])\d\d?:\d\d:\d\d(?:[.,]\d+)?(?![\d.])", ""),
         # the progress bars of Keras and tqdm
         ("/", r"^ *\d+/\d+ *(?:\[[=>.]+\]|━+|(?=- \d+m?s))", ""),
@@ -35,6 +36,7 @@ _REWRITES: list[tuple[str, re.Pattern[str], Any]] = [
         ("parameter", r"parameter containing:", ""),
         ("(", r"\b(?:(?:np|numpy|tf|torch)\.)?(?:array|matrix|tensor|(?:float|int)\d*|ordereddict)\(", "("),
         # Octave, R and pandas
+        ("column", r"^ *columns 1 (?:through|and) \d+:?$", "["),
         ("column", r"columns? \d+(?: (?:through|and) \d+)?:?$|\[\d+ rows x \d+ columns\]", ""),
         (",", r"^ *\[\d+,\]|\[,\d+\]", ""),
         ("dtype:", r"^.*\bdtype: \w+$", ""),
@@ -45,6 +47,7 @@ _REWRITES: list[tuple[str, re.Pattern[str], Any]] = [
             r"(?= ?[:=,]| +[-\d])",
             r"\1\2\3\4\5",
         ),
+        ("[", r"(?<=[a-z])\[(\d+)\]", r"\1"),
         ("", rf"\b({COUNTS}|{COSTS})_?(?=\d)", r"\1 "),
         ("j", r"\bj\([^()\n]*\)", "j"),
         ("", r"(?<![\w.])(\d+)(?:st|nd|rd|th)\b", r"\1"),

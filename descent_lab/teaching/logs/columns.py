@@ -156,7 +156,7 @@ def _columns(block: _Block, known: Known) -> Iterator[Column]:
             and own is None
             and _opens_with_counter(column, len(columns), known)
         ):
-            counters = own = [int(row[0]) for row in column.rows]
+            counters = own = _whole_numbers(column)
             column = column.cells(slice(1, None))
         if column.width:
             yield replace(column, counters=own)
@@ -179,17 +179,18 @@ def _counters(block: _Block, columns: list[Column]) -> list[int] | None:
     own = [whole for each in columns if each.role is Role.COUNTER and (whole := _whole_numbers(each))]
     if len(block.lines) > 1 and None not in block.announced:
         announced = [counter for counter in block.announced if counter is not None]
-        own = [announced, *own] if _increasing(announced) or (own and announced != own[0]) else own
+        if announced == sorted(announced) and announced[0] < announced[-1]:
+            own = [announced, *own]
     return next(filter(_increasing, own), own[0] if own else None)
 
 
 def _whole_numbers(column: Column) -> list[int] | None:
-    firsts = [row[0].removesuffix(".0") if column.role is Role.COUNTER else row[0] for row in column.rows]
-    return (
-        [int(cell) for cell in firsts]
-        if all(cell.isdigit() and len(cell) <= _LONGEST_COUNTER for cell in firsts)
-        else None
-    )
+    """The rows' first cells. In a matrix, a counter is printed as the other numbers are."""
+    if any(row[0] == digits.ELIDED for row in column.rows):
+        return None
+    firsts = [float(row[0]) for row in column.rows]
+    whole = all(first.is_integer() and 0 <= first < 10**_LONGEST_COUNTER for first in firsts)
+    return list(map(int, firsts)) if whole else None
 
 
 def _increasing(counters: list[int]) -> bool:
@@ -201,6 +202,8 @@ def _opens_with_counter(column: Column, columns: int, known: Known) -> bool:
     counters = _whole_numbers(column)
     if not counters or len(counters) < 2 or not _increasing(counters) or columns + column.width == 2:
         return False
-    all_whole = all(cell.lstrip("-").isdigit() for row in column.rows for cell in row)
+    if column.width != known.size:
+        return True
+    theta_like = all(float(cell).is_integer() for row in column.rows for cell in row if cell != digits.ELIDED)
     evenly = len({after - before for before, after in pairwise(counters[1:-1])}) <= 1
-    return column.width != known.size or not all_whole or (evenly and not column.source.bracketed)
+    return not theta_like or (evenly and not column.source.bracketed)

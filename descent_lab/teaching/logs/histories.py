@@ -17,7 +17,7 @@ def as_text(history: Any) -> str:
             for row in zip(*(history[name] for name in history.columns), strict=True)
         ]
         named = all(isinstance(name, str) for name in history.columns)
-        return "\n".join([", ".join(history.columns)] * named + rows)
+        return "\n".join([", ".join(history.columns), *rows] if named else rows)
     history = _plain(history)
     if isinstance(history, Mapping) or not isinstance(history, Iterable):
         return _written(history)

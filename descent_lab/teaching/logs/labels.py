@@ -86,7 +86,7 @@ CLOSING = re.compile(
 )
 _GENERIC = re.compile(
     _words(
-        r"out(?:put)?|results?|log|history|ans|values?|is|are|the|my|got|and|train\w*|info|root|at|of",
+        r"out(?:put)?|results?|log|history|ans|values?|is|are|the|my|got|train\w*|info|root|at|of",
         "结果|输出",
     )
 )

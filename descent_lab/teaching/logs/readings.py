@@ -36,8 +36,9 @@ def read_printout(text: str, known: Known, most_lines: int = MOST_LINES) -> Prin
     meanings = list(_meanings([each for each in columns if not each.source.reference], known))
     if not meanings:
         meanings = [replace(each, guess=True) for each in _meanings(columns, known)]
-    if re.search(r"\d,\d", text) and not re.search(r"\d\.\d|\d,\d+,\d", text):
+    if re.search(r"\d,\d", text) and not re.search(r"\d\.\d|\d,\d+,\d", text):  # decimal commas, perhaps
         with_points = columns_of(re.sub(r"(?<=\d),(?=\d)", ".", text), known)[0]
+        meanings = [replace(each, guess=each.guess or each.quantities[0].is_log) for each in meanings[:2]]
         meanings += [replace(each, guess=True) for each in islice(_meanings(with_points, known), 2)]
     for meaning in meanings[:_MOST_READINGS]:
         series = {_series(quantity): quantity.lines for quantity in meaning.quantities}
@@ -68,28 +69,37 @@ def _meanings(columns: list[Column], known: Known) -> Iterator[Meaning]:
     choices = [_beside(named, column, known) for column in [*logs[:2], *alone[-1:]]]
     found = False
     for parts in islice(product(*filter(None, choices)), _MOST_READINGS):
-        quantities = [*named, *(quantity for part in parts for quantity in part.quantities)]
-        for meaning in _by_counter(_telling(quantities), any(part.guess for part in parts)):
+        quantities = _telling([*named, *(quantity for part in parts for quantity in part.quantities)])
+        partial = all(each.layouts and len(each.layouts[0]) < known.size for each in quantities)
+        for meaning in _by_counter(quantities, partial or any(part.guess for part in parts)):
             found = True
             yield meaning
-    if not found:
-        unknown = sorted(
-            (each for each in columns if each.role is Role.UNKNOWN),
-            key=lambda each: (-len(each.rows), each.width != known.size),
-        )
-        for column in unknown[:2]:
+    if not found or (not named and any(each.role in (Role.UNKNOWN, Role.TERM) for each in columns)):
+        for column in _unknown(columns, known):
             for meaning in unlabelled(column, known)[:2]:
                 yield from _by_counter(list(meaning.quantities), guess=True)
+
+
+def _unknown(columns: list[Column], known: Known) -> list[Column]:
+    """Numbers under labels that mean nothing here: all of the longest as one table, and then each."""
+    unknown = [each for each in columns if each.role in (Role.UNKNOWN, Role.TERM, Role.BARE)]
+    most = max((len(each.rows) for each in unknown), default=0)
+    longest = [each for each in unknown if len(each.rows) == most]
+    longest_alone = sorted(longest, key=lambda each: each.width != known.size)[:2]
+    return [_joined(longest)] * (len(longest) > 1) + longest_alone if longest else []
+
+
+def _joined(columns: list[Column]) -> Column:
+    rows = zip(*(each.rows for each in columns), strict=True)
+    return replace(columns[0], rows=[[cell for cells in row for cell in cells] for row in rows])
 
 
 def _side_by_side(bare: list[Column], known: Known) -> list[Column]:
     """`print(w)` and `print(b)` make two columns of one θ."""
     for first, second in pairwise(bare):
         if len(first.rows) == len(second.rows) and first.width + second.width == known.size > 2:
-            rows = [one + other for one, other in zip(first.rows, second.rows, strict=True)]
-            return [
-                replace(first, rows=rows) if each is first else each for each in bare if each is not second
-            ]
+            joined = _joined([first, second])
+            return [joined if each is first else each for each in bare if each is not second]
     return bare
 
 
