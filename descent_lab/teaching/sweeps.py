@@ -10,6 +10,7 @@ from descent_lab import limits
 from descent_lab.experiment import Experiment, Pipeline, Progress
 from descent_lab.messages import Message, Refusal
 from descent_lab.settings import Settings
+from gd_core.advice.findings import Changes
 from gd_core.advice.validation import ValidationCurve, ridge_curve, ridge_ladder, validation_curve
 from gd_core.problem.holdout import FEWEST_TRAINING_ROWS
 
@@ -18,7 +19,6 @@ _USUAL_DEGREES = 12
 _MOST_FACTORING = 5e9  # rows × parameters², for the highest degree: about a second
 _ROW_COUNTS = 25
 
-Changes = dict[str, object]
 Solver = Callable[[list[float], Callable[[float], gd.LeastSquares], Progress | None], ValidationCurve]
 
 

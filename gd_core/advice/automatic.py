@@ -20,9 +20,6 @@ from gd_core.problem.closeness import converged_excess, good_enough_excess, shor
 from gd_core.problem.least_squares import LeastSquares
 from gd_core.run import Run
 
-PACE = ("learning_rate", "epochs", "schedule", "half_life")
-"""The settings that are usually left to choose."""
-
 _RETREAT = 4  # times less of a rate, after one that diverged
 _MOST_RETREATS = 5
 _STALLED = 0.8  # of the excess, left after a much longer run
@@ -86,12 +83,10 @@ class Search:
         """A narrow valley can take millions of epochs, which only a fixed order of rows makes affordable."""
         if "order" in self._chosen:
             plan = replace(plan, order=Order.FILE)
-        arrived = []
         for attempt in self._proposals.steady(plan):
-            if self._is_finished(run := self._run(attempt)) and has_arrived(run):
+            if has_arrived(run := self._run(attempt)):
                 return run
-            arrived += [run] * has_arrived(run)
-        return min(arrived, key=lambda run: run.cost, default=None)
+        return None
 
     def _best_of(self, attempts: Iterator[Plan]) -> Run:
         """The first attempt that is good enough, or else the best of them."""
@@ -143,9 +138,8 @@ class Search:
         gaps = shortfall(self._problem, run.thetas)
         # Rounding may stop a run short of five digits: its last half then gains nothing.
         at_rounding = run.status is Status.CONVERGED and gaps[len(gaps) // 2] < 2 * gaps[-1]
-        close = np.pad(gaps, (0, _SETTLED_FRAMES - 1), mode="edge") <= (
-            max(1, 2 * gaps[-1]) if at_rounding else 1
-        )
+        bound = max(1, 2 * gaps[-1]) if at_rounding else 1
+        close = np.pad(gaps, (0, _SETTLED_FRAMES - 1), mode="edge") <= bound
         settled = sliding_window_view(close, _SETTLED_FRAMES).all(axis=1)
         epochs = max(1, math.ceil(run.steps[settled.argmax()] / run.steps_per_epoch))
         if not settled.any() or epochs >= run.plan.epochs:

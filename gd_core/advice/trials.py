@@ -1,11 +1,11 @@
 """Run a fix before offering it, exactly as an interface would apply it, and within a bound on the work."""
 
-from collections.abc import Iterable
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from gd_core.advice.automatic import PACE, OverBudget, Search
+from gd_core.advice.automatic import OverBudget, Search
 from gd_core.advice.findings import Changes, Fix, Remedy
 from gd_core.advice.status import has_arrived
 from gd_core.engine.work import run_work
@@ -16,7 +16,8 @@ from gd_core.problem.least_squares import LeastSquares
 from gd_core.rules import RULES, Newton
 from gd_core.run import Run
 
-AUTOMATIC: Changes = dict.fromkeys(PACE)
+AUTOMATIC: Changes = dict.fromkeys(("learning_rate", "epochs", "schedule", "half_life"))
+ALL_ROWS = AUTOMATIC | {"batch_size": None}
 
 # Each trial may take half of what is left of this, to which the run's own work is added.
 _SHARED_WORK = 160_000
@@ -29,7 +30,7 @@ class Trials:
     """The runs that follow from changing one run's settings."""
 
     def __init__(self, run: Run, work_limit: float) -> None:
-        self._run, self._work_limit = run, work_limit
+        self.run, self.work_limit = run, work_limit
         self._work_left = min(_SHARED_WORK + run_work(run.problem, run.plan), _MOST_SHARED_WORK)
         self._tried: list[tuple[Changes, Run | None]] = []
 
@@ -46,29 +47,41 @@ class Trials:
         self._tried.append((changes, outcome))
         return outcome
 
-    def first_working(self, kind: Remedy, candidates: Iterable[Changes]) -> tuple[Fix, ...]:
-        """The first of these changes that arrives, or nothing."""
+    def first_working(self, kind: Remedy, *candidates: Changes, below: float = math.inf) -> tuple[Fix, ...]:
+        """The first of these changes that arrives, at a cost under `below`. Or nothing."""
         for changes in candidates:
-            if self.arrival(changes):
+            if (run := self.arrival(changes)) and run.cost < below:
                 return (Fix(kind, dict(changes)),)
         return ()
 
+    def by_any_method(self, kind: Remedy, changes: Changes) -> tuple[Fix, ...]:
+        """A change of model, with the run's own method if that arrives."""
+        return self.first_working(kind, changes, changes | AUTOMATIC, changes | self.newton)
+
+    def another_method(self) -> tuple[Fix, ...]:
+        """The last resort."""
+        larger = self.first_working(Remedy.LARGER_BATCH, ALL_ROWS) if self.run.steps_per_epoch > 1 else ()
+        return larger or self.first_working(Remedy.NEWTON, self.newton)
+
+    @property
     def newton(self) -> Changes:
         """The change that always arrives."""
-        changes = AUTOMATIC | {"rule": Newton.name, "batch_size": None}
-        sequential = self._run.plan.update is Update.SEQUENTIAL
-        return changes | {"update": Update.SIMULTANEOUS} if sequential else changes
+        changes = ALL_ROWS | {"rule": Newton.name}
+        if self.run.plan.update is Update.SEQUENTIAL:
+            changes["update"] = Update.SIMULTANEOUS
+        return changes
 
     def _outcome(self, changes: Changes) -> Run | None:
-        chosen = (self._run.chosen - changes.keys()) | {name for name in PACE if changes.get(name, 0) is None}
+        freed = {name for name in AUTOMATIC if name in changes and changes[name] is None}
+        chosen = (self.run.chosen - changes.keys()) | freed
         budget = max(self._work_left / 2, _LEAST_WORK)
         try:
-            problem = changed_problem(self._run.problem, changes)
+            problem = changed_problem(self.run.problem, changes)
         except InputError:
             return None
-        search = Search(problem, chosen, self._work_limit, budget=budget)
+        search = Search(problem, chosen, self.work_limit, budget=budget)
         try:
-            return search.best_run(_changed_plan(self._run.plan, problem, changes))
+            return search.best_run(_changed_plan(self.run.plan, problem, changes))
         except (OverBudget, InputError):
             return None
         finally:

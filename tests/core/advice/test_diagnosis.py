@@ -92,3 +92,8 @@ def test_dropping_a_dependent_column_loses_nothing():
 def test_more_features_than_rows():
     (finding,) = gd.diagnose(gd.fit(gd.LeastSquares(*oracle.noisy_plane(4, 9))))
     assert (finding.cause, finding.numbers) == ("more-features-than-rows", {"parameters": 10, "rows": 4})
+
+
+def test_with_a_penalty_dependent_columns_have_one_best_fit_and_need_no_remark():
+    columns = np.column_stack([X[:, 0], 2 * X[:, 0]])
+    assert gd.diagnose(gd.fit(gd.LeastSquares(columns, Y, ridge=5))) == []
