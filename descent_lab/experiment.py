@@ -29,10 +29,13 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    table: Table
     dataset: Dataset
     settings: Settings
     run: gd.Run
+
+    @property
+    def table(self) -> Table:
+        return self.dataset.table
 
     @property
     def problem(self) -> gd.LeastSquares:
@@ -151,7 +154,6 @@ class Pipeline:
                     work_limit=limits.MAX_WORK,
                     progress=progress,
                 )
-            dataset = self.dataset(data, settings)
-            return Experiment(dataset.table, dataset, settings, run)
+            return Experiment(self.dataset(data, settings), settings, run)
 
         return self.keep(stage, (problem, settings), descend)

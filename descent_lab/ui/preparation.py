@@ -27,33 +27,49 @@ class Prepared:
 
 def prepare(session: Session, *, run: bool) -> Prepared:
     """Fill the sidebar's data section, read the data and, if asked, descend."""
-    prepared = Prepared()
     with st.sidebar:
         shell.language_switch(session)
         sources.choose_source(session)
-    try:
-        if session.data == ():
-            raise Refusal(
+        about_the_data = st.empty()
+    if session.data == ():
+        return Prepared(
+            refusal=Refusal(
                 "Paste your rows into the box in the sidebar, then press Ctrl+Enter or click outside it."
             )
+        )
+    prepared = _as_far_as_it_goes(session, run=run)
+    if (
+        prepared.refusal
+        and prepared.table
+        and session.last_field
+        and not isinstance(prepared.refusal, Question)
+    ):
+        blame_last_field(prepared.refusal)
+    elif trouble := prepared.refusal or session.notice:
+        with about_the_data:
+            text.on_a_phone(trouble.prompt if isinstance(trouble, Question) else trouble)
+    with st.sidebar.container():
+        if prepared.table:
+            sidebar.choose_columns(session, prepared.table, prepared.dataset)
+    return prepared
+
+
+def _as_far_as_it_goes(session: Session, *, run: bool) -> Prepared:
+    prepared, pipeline = Prepared(), session.pipeline
+    try:
         with progress_bar(_("Reading the data…")) as progress:
-            prepared.table = session.pipeline.table(session.data, session.settings, progress)
+            prepared.table = pipeline.table(session.data, session.settings, progress)
         if not isinstance(session.data, Table):
             session.drop_absent_columns(prepared.table)
-        prepared.dataset = session.pipeline.dataset(session.data, session.settings)
+        prepared.dataset = pipeline.dataset(session.data, session.settings)
         # The columns in use may settle a doubt in favour of another reading.
         prepared.table = prepared.dataset.table
-        session.pipeline.problem(session.data, session.settings)
+        pipeline.problem(session.data, session.settings)
         session.drop_unfit_start()
         if run:
             prepared.experiment = session.run(session.settings)
     except Refusal as refusal:
         prepared.refusal = refusal
-        if not isinstance(refusal, Question):
-            blame_last_field(refusal)
-    with st.sidebar.container():
-        if prepared.table:
-            sidebar.choose_columns(session, prepared.table, prepared.dataset)
     return prepared
 
 

@@ -39,6 +39,11 @@ def field_error(text: object) -> None:
     st.html(f'<div role="alert">{tag("p", text, "gd-alert gd-field-error")}</div>')
 
 
+def on_a_phone(text: object) -> None:
+    """Repeat one of the page's messages in the sidebar, where that covers the page."""
+    st.html(f'<div role="alert">{tag("p", text, "gd-alert gd-field-error gd-on-a-phone")}</div>')
+
+
 def table(grid: Grid, label: str) -> None:
     st.html(html_table(grid, label))
 

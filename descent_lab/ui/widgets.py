@@ -135,10 +135,10 @@ def linked_text(name: str) -> tuple[str, Listener]:
     return remembered(name, "")
 
 
-def linked(name: str, choices: Collection[str]) -> tuple[Any, Listener]:
+def linked(name: str, choices: Collection[str]) -> tuple[str, Listener]:
     """Like `linked_text`, among choices. The first is the default."""
     value, remember = linked_text(name)
-    return next(iter(choices)) if isinstance(value, str) and value not in choices else value, remember
+    return value if value in choices else next(iter(choices)), remember
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,13 @@ def test_on_a_phone_an_error_is_beside_its_field(visit, typed, cause):
     expect(error).to_have_count(0)
 
 
+def test_on_a_phone_a_refused_file_is_explained_in_the_sidebar(visit):
+    page = visit(**PHONE, **FLAT)
+    open_sidebar(page)
+    upload(page, text_file("empty.csv", "a,b\n"))
+    expect(page.get_by_test_id("stSidebar").get_by_role("alert")).to_be_in_viewport()
+
+
 def add_a_point(page, x, y):
     wait_for_views(page)
     before = verdict(page).inner_text()

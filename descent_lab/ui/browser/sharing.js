@@ -28,6 +28,12 @@ export default function mount({ parentElement, data, setStateValue }) {
   if (data.answered === state.token) {
     state.proceed?.();
   }
+  // The link on show was copied before the last change.
+  const field = parentElement.querySelector("input");
+  if (field && field.value !== data.copying?.link) {
+    field.hidden = true;
+    parentElement.querySelector("[role=status]")?.replaceChildren();
+  }
 }
 
 /**
