@@ -77,7 +77,8 @@ def _readings(rows: list[Row], role: Role, points: int | None) -> list[Reading]:
         return [_DOWN]
     if labels & _TARGET_NAMES and values >= variables:
         return [_ACROSS]
-    if values > variables and variables <= (2 if names else 3):
+    # Under a row of names, a few long rows may still be a small sample.
+    if (variables == 2 and values > 4) if names else (variables <= 3 and values > variables):
         return [_ACROSS]
     return [_DOWN, _ACROSS] if values >= variables + 2 * bool(names) else [_DOWN]
 
