@@ -196,7 +196,9 @@ class _Finder:
         if not headers or (header := headers[-1]).index < self.typical[0].index or _repeats(header.cells):
             return None
         labelled = self.shape[0] == TEXT
-        if len(headers) > 1 and (not labelled or self.grid.filled[header.index - 1]):
+        if len(headers) > 1 and (
+            header.cells == headers[0].cells or not labelled or self.grid.filled[header.index - 1]
+        ):
             return None
         note = Message(
             "Line {line} holds numbers, but stands above the column names and was skipped.",

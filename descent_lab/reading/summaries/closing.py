@@ -28,13 +28,13 @@ class Block:
     doubtful: bool = False
 
 
-def closing_block(ledger: Ledger) -> Block | None:
+def closing_block(ledger: Ledger, *, any_statistic: bool) -> Block | None:
     """Each of the last rows is tried as the first that is not data, and the best account wins."""
     tail = np.arange(max(len(ledger) - _LONGEST_BLOCK, 2), len(ledger))
     if not len(tail):
         return None
     suspects = Suspects(ledger, tail)
-    evidence = _evidence(ledger, suspects, tail)
+    evidence = _evidence(ledger, suspects, tail)[: None if any_statistic else 2]
     has_numbers = np.asarray(~np.isnan(suspects.values).all(axis=1))
     blocks = [
         _block(ledger, tail[cut:], evidence[:, cut, cut:], has_numbers[cut:]) for cut in range(len(tail))
@@ -48,7 +48,7 @@ def closing_block(ledger: Ledger) -> Block | None:
 
 
 def _evidence(ledger: Ledger, suspects: Suspects, tail: Indices) -> Floats:
-    """By statistic, the sum first; by the row at which the data ends; and by row."""
+    """By statistic, the sum and the mean first; by the row at which the data ends; and by row."""
     terms = Tally.terms(suspects.values)
     from_each_on = terms[:, ::-1].cumsum(axis=1)[:, ::-1]
     run = Tally(*(ledger.totals[:, None] - from_each_on)[:, :, None])
@@ -59,7 +59,8 @@ def _evidence(ledger: Ledger, suspects: Suspects, tail: Indices) -> Floats:
     if labels.own.any() and len(ledger) <= _MOST_ROWS_SORTED:
         quantiles = np.stack([_quantiles(ledger.numbers(slice(stop))) for stop in tail], axis=1)
         worded = labels.says_mean | labels.says_extreme
-        most = np.select([worded, labels.own], [SURE, _MOST_FROM_A_QUANTILE], -np.inf)
+        between_values = labels.own & suspects.has_extra_decimals.any(axis=1)
+        most = np.select([worded | between_values, labels.own], [SURE, _MOST_FROM_A_QUANTILE], -np.inf)
         evidence += list(np.minimum(suspects.as_statistics(run, quantiles[:, :, None], worded), most))
     return np.array(evidence)
 
@@ -74,7 +75,8 @@ def _quantiles(numbers: Floats) -> Floats:
 
 def _block(ledger: Ledger, places: Indices, evidence: Floats, has_numbers: Mask) -> Block | None:
     best, statistic = evidence.max(axis=0), evidence.argmax(axis=0)
-    matched = best >= _COUNTS_IN_A_BLOCK
+    # A count, say, tells little alone, but it belongs with the rows below it.
+    matched = (best >= _COUNTS_IN_A_BLOCK) | ((best >= 0) & ledger.labels.odd[places])
     if not matched.any():
         return None
     others, first = places[~matched & has_numbers], places[matched][0]

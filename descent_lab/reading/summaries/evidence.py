@@ -15,11 +15,13 @@ from descent_lab.reading.summaries.labels import Labels
 
 _SAMPLE_ROWS = 256
 _SIGNIFICANT_DIGITS = 9
+_FAR_OUT = 2.5  # standard deviations
 _MOST_FROM_A_CELL = 4
 _FOR_A_WORD = 3
 _FOR_AN_ODD_ROW = 1
-_FOR_EXTRA_DECIMALS = 1.5
+_FOR_A_VALUE_UNLIKE_DATA = 1.5
 _AGAINST_A_MISS = 2
+_AGAINST_A_RATE = 1
 _AGAINST_A_SERIES = 1
 # Rows are common near the middle of the data, and rare near its sum.
 _AGAINST_THE_MIDDLE = 0.5
@@ -137,13 +139,18 @@ class Suspects:
         self.grain, self.labels = ledger.grain, ledger.labels.at(places)
         self.values = ledger.numbers(places)
         self.digit = _last_digit(self.values)
+        self.has_extra_decimals = self.digit < self.grain.digit / 2
         self.in_series = _in_series(ledger, places)
 
     def as_sums(self, run: Tally) -> Floats:
-        """The evidence for each row, or minus infinity. A total row may give the mean of some columns."""
+        """The evidence for each row, or minus infinity."""
         sums = self._sum_cells(run)
-        cells = np.where(np.isneginf(sums), self._statistic_cells(run, run.mean).clip(max=0), sums)
-        hits, misses = np.isfinite(sums).sum(axis=-1), np.isneginf(cells).sum(axis=-1)
+        # A total row gives the mean of some columns, and a weighted mean of rates and prices.
+        means = self._statistic_cells(run, run.mean).clip(max=0)
+        in_range = np.abs(self.values - run.mean) < 2 * np.sqrt(run.variance)
+        others = np.where(np.isneginf(means) & in_range, -_AGAINST_A_RATE, means)
+        cells = np.where(np.isneginf(sums), others, sums)
+        hits, misses = np.isfinite(sums).sum(axis=-1), (cells < 0).sum(axis=-1)
         return np.where(hits >= np.maximum(misses, 1), self._of_row(cells, self.labels.says_sum), -np.inf)
 
     def as_statistics(self, run: Tally, expected: Floats, worded: Mask) -> Floats:
@@ -156,7 +163,9 @@ class Suspects:
 
     def _sum_cells(self, run: Tally) -> Floats:
         size = np.abs(run.total)
-        spread = np.maximum(size, 2 * np.sqrt(run.variance)) * self.grain.open_for_sums
+        # Each term moves the sum further from the line that the columns follow.
+        left_open = np.minimum(self.grain.open_for_sums * run.count, 1)
+        spread = np.maximum(size, 2 * np.sqrt(run.variance)) * left_open
         # The terms may have been rounded after they were added.
         rounding = np.minimum(self.digit / 2 + self.grain.digit * np.sqrt(run.count), 0.02 * size)
         cells = self._cells(run, run.total, spread, self.grain.step, rounding)
@@ -169,8 +178,10 @@ class Suspects:
         spread = 2.5 * np.sqrt(run.variance) * self.grain.open_for_means / 10**_AGAINST_THE_MIDDLE
         rounding = np.minimum(self.digit / 2, 0.05 * np.abs(expected))
         cells = self._cells(run, expected, spread, np.minimum(self.digit, self.grain.step), rounding)
-        extra_decimals = (self.digit < self.grain.digit / 2) & (run.variance > 0) & ~self.in_series
-        return np.asarray(cells + _FOR_EXTRA_DECIMALS * extra_decimals)
+        far_out = np.abs(self.values - run.mean) > _FAR_OUT * np.sqrt(run.variance)
+        far_out &= self.labels.own[:, None]
+        unlike_data = (self.has_extra_decimals | far_out) & (run.variance > 0) & ~self.in_series
+        return np.asarray(cells + _FOR_A_VALUE_UNLIKE_DATA * unlike_data)
 
     def _cells(self, run: Tally, expected: Floats, spread: Floats, step: Floats, rounding: Floats) -> Floats:
         """The evidence of each cell: minus infinity for a miss, and NaN for one that says nothing."""

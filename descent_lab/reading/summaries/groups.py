@@ -45,11 +45,15 @@ def _confirmed_by_a_total(ledger: Ledger) -> list[int]:
 
 def _linked(ledger: Ledger, weigh: _Weigh) -> list[int]:
     """Subtotals that close every group bear each other out. Any others must each be sure alone."""
-    links = dict(_chain(ledger, weigh, _LINK))
-    close_every_group = len(links) > 1 and max(links) >= len(ledger) - 1 - _OUTER_TOTALS
-    if close_every_group and sum(links.values()) >= SURE + _LINK * len(links):
-        return list(links)
-    return list(dict(_chain(ledger, weigh, _needed_alone(ledger)))) if links else []
+    if not next(_chain(ledger, weigh, _LINK), None):
+        return []
+    # One row that adds up by chance breaks the chain, so the stronger links are tried first.
+    for needed in (SURE, WORTH_ASKING, _LINK):
+        links = dict(_chain(ledger, weigh, needed))
+        close_every_group = len(links) > 1 and max(links) >= len(ledger) - 1 - _OUTER_TOTALS
+        if close_every_group and sum(links.values()) >= SURE + _LINK * len(links):
+            return list(links)
+    return list(dict(_chain(ledger, weigh, _needed_alone(ledger))))
 
 
 def summary_of_the_rest(ledger: Ledger) -> tuple[list[int], list[int]]:

@@ -39,7 +39,7 @@ class Labels:
                 # In a table of numbers alone, a label takes the place of one.
                 rows = np.flatnonzero(gaps)
                 texts, which = take(column.cells, rows), np.arange(len(rows))
-                own[rows] |= matches(texts, r"\pL")
+                own[rows] |= matches(texts, r"\pL|%")
             else:
                 continue
             for said, word in zip(says, (_SUM_WORD, _MEAN_WORD, _EXTREME_WORD), strict=True):

@@ -41,7 +41,7 @@ def find_summaries(columns: Sequence[Column], measures: Sequence[Floats]) -> Sum
             ledger, groups = _without(ledger, groups), []
         for opening in (False, True):
             turned = ledger.upside_down() if opening else ledger
-            if block := closing_block(turned):
+            if block := closing_block(turned, any_statistic=not opening):
                 _take_block(found, turned, block, opening=opening)
                 ledger = _without(ledger, found.matched + found.following)
         # A lone subtotal counts only now, since it may have been the first row of a block.

@@ -66,6 +66,9 @@ LABELLED = {
     "median": [*PUPILS, summary("Median", PUPILS, statistics.median, 3)],
     "extremes first": [*PUPILS, summary("Najmniej", PUPILS, min), summary("Najwięcej", PUPILS, max), MEAN],
     "unknown statistics below": [*PUPILS, MEAN, ("Skewness", 0.1, -0.2), ("CV %", 52.4, 23.1)],
+    "a deviation alone": [*PUPILS, summary("Odchylenie", PUPILS, statistics.stdev)],
+    "a total with a weighted mean": [*PUPILS, ("Razem", 6.1, TOTAL[2])],
+    "the header again": [*NORTH, (), ("name", "hours", "score"), *SOUTH, *EAST, TOTAL],
     "a pass mark below the total": [*PUPILS, TOTAL, ("Pass mark", 4, 60)],
 }
 
@@ -78,7 +81,7 @@ LABELLED = {
 def test_summaries_are_dropped_and_counted(load, rows, labelled):
     data = load(saved(rows, labelled))
     assert sorted(points(data)) == sorted(row[1:] for row in PUPILS)
-    assert data.rows_dropped == len(rows) - len(PUPILS)
+    assert data.rows_dropped == sum(map(bool, rows)) - len(PUPILS)
 
 
 @pytest.mark.parametrize(
