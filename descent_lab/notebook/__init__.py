@@ -6,7 +6,7 @@ from typing import Any
 from descent_lab.disk import read_file, text_of
 from descent_lab.experiment import Pipeline
 from descent_lab.messages import Refusal
-from descent_lab.notebook.data import is_table, take_data
+from descent_lab.notebook.data import may_be_y, take_data
 from descent_lab.notebook.keywords import explaining, settings_from
 from descent_lab.notebook.results import CheckResult, RunResult
 from descent_lab.settings import DEFAULTS
@@ -38,7 +38,8 @@ def check(X: Any, y: Any = None, history: Any = None, *, lang: str = "en", **set
     are as for `show`, but no scaling and file order are assumed.
     """
     with explaining(lang):
-        if history is None and is_table(X, before=y):
+        exercise = settings_from(settings, as_homework(DEFAULTS))
+        if history is None and not may_be_y(y, X, exercise):
             y, history = None, y
         if history is None:
             raise Refusal(
@@ -46,5 +47,5 @@ def check(X: Any, y: Any = None, history: Any = None, *, lang: str = "en", **set
             )
         if isinstance(history, Path):
             history = text_of(read_file(history))
-        given = take_data(X, y, settings_from(settings, as_homework(DEFAULTS)))
+        given = take_data(X, y, exercise)
         return CheckResult(check_work(Pipeline(), given.data, given.settings, history), lang, given.files)

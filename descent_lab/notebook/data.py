@@ -1,6 +1,6 @@
 """Arrays, frames and file names, as the pipeline takes them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
@@ -41,13 +41,11 @@ def take_data(X: Any, y: Any, settings: Settings) -> Given:
     return Given(table_from_columns(X), settings)
 
 
-def is_table(X: Any, *, before: Any) -> bool:
-    """Whether X holds its own target, so that the argument after it is not y."""
-    return _is_file(X) or (_has_names(X) and not _is_column_for(X, before))
-
-
-def _is_column_for(X: Any, value: Any) -> bool:
-    return isinstance(X, pd.DataFrame) and isinstance(value, pd.Series) and value.index.equals(X.index)
+def may_be_y(value: Any, X: Any, settings: Settings) -> bool:
+    """Whether the argument after X could be y. Where X holds its own target, it is the history."""
+    if _is_file(X) or settings.target is not None:
+        return False
+    return not isinstance(X, pd.DataFrame) or (isinstance(value, Sized) and len(value) == len(X))
 
 
 def _is_file(value: Any) -> bool:
@@ -113,18 +111,21 @@ def _features(X: Any, rows: int) -> Columns:
             raise Refusal("Two columns of X have the same name. Rename one.")
         return {str(name): values.array for name, values in matrix.items()}
     columns = matrix.reshape(rows, -1).T
-    first = 0 if len(columns) > 1 and _is_ones(columns[0]) else 1
-    named = {f"x{number}": column for number, column in enumerate(columns, first)}
-    return {"x" if first + len(columns) == 2 and name == "x1" else name: each for name, each in named.items()}
+    ones = ["x0"] if len(columns) > 1 and _is_ones(columns[0]) else []
+    count = len(columns) - len(ones)
+    names = ["x"] if count == 1 else [f"x{number}" for number in range(1, count + 1)]
+    return dict(zip(ones + names, columns, strict=True))
 
 
 def _array(value: Any, name: str) -> np.ndarray:
     if hasattr(value, "detach"):
         value = value.detach().cpu()  # a PyTorch tensor
     with suppress(TypeError, ValueError):
+        if np.ma.isMaskedArray(value):
+            value = value.astype(float).filled(np.nan)
         array = np.asarray(value)
         if array.dtype.kind != "c" and array.ndim in (1, 2) and array.size:
-            return array if array.dtype.kind == "M" else array.astype(float, copy=False)
+            return array if array.dtype.kind in "mM" else array.astype(float, copy=False)
     raise Refusal(
         "Pass {name} as numbers in one column, or in rows of equal length. For text, pass a DataFrame.",
         name=name,
@@ -143,7 +144,7 @@ def _with_features(settings: Settings, columns: Columns) -> Settings:
     ones = next((name for name in names if _is_ones(columns[name])), None)
     if ones is None or not settings.intercept or len(names) == 1:
         return settings.changed({"features": names})
-    if ones not in (names[0], names[-1]):
+    if ones != names[0] and (ones != names[-1] or settings.start):
         # Only as a feature does it keep its place in θ.
         return settings.changed({"features": names, "intercept": False})
     return settings.changed({"features": [name for name in names if name != ones]})

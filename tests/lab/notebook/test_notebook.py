@@ -69,6 +69,18 @@ def test_ones_among_the_features_keep_their_place_in_theta():
     assert lab.check(design, Y, path_of(design), learning_rate=0.02).verdict == "correct"
 
 
+def test_a_start_is_in_the_order_of_the_columns_of_x():
+    design, start = DESIGN[:, [1, 2, 0]], np.array([1.0, 2.0, 3.0])
+    run = lab.show(design, Y, scale="none", start=start, epochs=0).run
+    assert run.cost == pytest.approx(np.mean((design @ start - Y) ** 2) / 2)
+
+
+def test_a_masked_value_is_a_gap():
+    assert fitted(lab.show([1, 2, 3, 4], np.ma.masked_equal([3, 5, -999, 9], -999))) == pytest.approx(
+        [1, 2], 1e-4
+    )
+
+
 def test_text_becomes_levels_and_a_gap_drops_its_row():
     frame = pd.DataFrame({"kind": ["a", "b", "a", "b", "a"], "size": pd.array([1, 2, 3, 5, None])})
     result = lab.show(frame, [3, 15, 7, 21, 0])
@@ -98,7 +110,7 @@ def test_text_becomes_levels_and_a_gap_drops_its_row():
         (lambda: lab.show(X, Y, lang="fr"), "lang='zh'"),
         (lambda: lab.show(X, Y).save("run.pdf"), ".html"),
         (lambda: lab.check(X, Y), "`history`"),
-        (lambda: lab.check(FRAME[["area", "age"]], FRAME["price"]), "`history`"),
+        (lambda: lab.check(FRAME[["area", "age"]], Y), "`history`"),
         (lambda: lab.check(X, Y, [1.0, 2.0, 3.0]), "rate"),
     ],
 )
