@@ -62,6 +62,8 @@ def _pair(X: Any, y: Any, settings: Settings) -> Given:
     _refuse_unlike_order(X, y)
     target, values = _target(y)
     columns = _features(X, len(values))
+    if settings.features is None:
+        _refuse_numbers_as_text(columns)
     if target in columns:
         if pd.Series(values).equals(pd.Series(columns[target]).reset_index(drop=True)):
             # The whole frame was passed as X.
@@ -79,6 +81,20 @@ def _refuse_unlike_order(X: Any, y: Any) -> None:
             "X and y have the same index in different orders. Pass y.loc[X.index] to match rows by label, "
             "or y.to_numpy() to match them by position."
         )
+
+
+def _refuse_numbers_as_text(columns: Columns) -> None:
+    """One "?" in a file makes pandas keep a whole column as text, and each number would become a level."""
+    for name, values in columns.items():
+        column = pd.Series(values)
+        if pd.api.types.infer_dtype(column) in ("string", "mixed", "mixed-integer"):
+            numbers = pd.to_numeric(column, errors="coerce")
+            if numbers.count() > column.count() / 2:
+                raise Refusal(
+                    "“{column}” holds numbers as text. Pass it through pd.to_numeric(…, errors='coerce'), "
+                    "or through .astype('category') if they are labels.",
+                    column=name,
+                )
 
 
 def _target(y: Any) -> tuple[str, Any]:

@@ -13,8 +13,8 @@ from descent_lab.figures.scene import run_scene
 from descent_lab.messages import speaking
 from descent_lab.notebook.keywords import as_keywords, explaining
 from descent_lab.teaching.homework import Checked
-from descent_lab.wording import checks
-from descent_lab.wording.markup import printable
+from descent_lab.wording import checks, receipt
+from descent_lab.wording.markup import printable, tag
 from descent_lab.wording.report import run_report
 from descent_lab.wording.verdict import verdict
 
@@ -53,7 +53,8 @@ class RunResult:
         return run_report(self._experiment, as_keywords)
 
     def _body(self) -> str:
-        return page.run_section(self._experiment, run_scene(self._experiment), as_keywords)
+        section = page.run_section(self._experiment, run_scene(self._experiment), as_keywords)
+        return section + tag("p", " ".join(receipt.left_out(self._experiment)), "gd-aside")
 
 
 class CheckResult(RunResult):

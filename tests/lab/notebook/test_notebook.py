@@ -99,6 +99,7 @@ def test_text_becomes_levels_and_a_gap_drops_its_row():
         (lambda: lab.show([[1, 2], [3]], [1, 2]), "rows of equal length"),
         (lambda: lab.show([], []), "as numbers"),
         (lambda: lab.show(["a", "b"], [1, 2]), "pass a DataFrame"),
+        (lambda: lab.show(pd.Series(["130", "?", "95"]), [1, 2, 3]), "pd.to_numeric"),
         (lambda: lab.show(X * 1j, Y), "as numbers"),
         (lambda: lab.show("data.csv", Y), "name a column with `target`"),
         (lambda: lab.show(X, Y, target="x1"), "either y or `target`"),
