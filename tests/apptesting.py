@@ -71,11 +71,14 @@ def on_tab(app, label):
     return send(app, bar.proto.tab_container.id, string_value=label)
 
 
+def edit_table(app, editor, **edits):
+    state = {"edited_rows": {}, "added_rows": [], "deleted_rows": [], **edits}
+    return send(app, editor.proto.id, string_value=json.dumps(state))
+
+
 def add_rows(app, editor, rows):
     """Paste rows of cells at the foot of an editable table."""
-    added = [dict(zip(editor.value.columns, row, strict=False)) for row in rows]
-    edits = {"edited_rows": {}, "added_rows": added, "deleted_rows": []}
-    return send(app, editor.proto.id, string_value=json.dumps(edits))
+    return edit_table(app, editor, added_rows=[dict(zip(editor.value, row, strict=True)) for row in rows])
 
 
 def upload(app, *files):

@@ -73,7 +73,12 @@ def for_the_data(experiment: Experiment, model: gd.Model) -> None:
     predicted = model.predict(X)
     with np.errstate(over="ignore", invalid="ignore"):
         values = np.column_stack([X[:, :MOST_FEATURES_LISTED], y, predicted, predicted - y])
-    names = [*dataset.features[:MOST_FEATURES_LISTED], dataset.target, _("prediction"), _("error")]
+    names = [
+        *dataset.features[:MOST_FEATURES_LISTED],
+        dataset.target,
+        _("prediction"),
+        _("error") + " (ŷ − y)",
+    ]
     rows = pd.DataFrame(values, pd.Index(dataset.lines[shown], name=_("line")), names)
     if held_out := experiment.problem.held_out:
         rows.insert(

@@ -7,7 +7,7 @@ import os
 import re
 
 import numpy as np
-from apptesting import add_rows, address, name_of, reopened, send, session, tab_bars, words
+from apptesting import add_rows, address, edit_table, name_of, reopened, send, session, tab_bars, words
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
@@ -108,12 +108,20 @@ class Walk(RuleBasedStateMachine):
             return self.open_a_tab()
         node = self.chance.choice(found)
         if node.type == "dataframe":
-            rows = [self.chance.choices(ANYTHING, k=node.value.shape[1]) for _row in range(3)]
-            note(f"add {rows} to {name_of(node)}")
-            return add_rows(self.app, node, rows)
+            return self.work_a_table(node)
         value = self.value_for(node)
         note(f"set {name_of(node)} to {value}")
         return send(self.app, node.id, **value)
+
+    def work_a_table(self, node):
+        table = node.value
+        if node.editing_mode == "dynamic":
+            rows = [self.chance.choices(ANYTHING, k=table.shape[1]) for _row in range(3)]
+            note(f"add {rows} to {name_of(node)}")
+            return add_rows(self.app, node, rows)
+        row, column = self.chance.randrange(len(table)), table.select_dtypes(bool).columns[0]
+        note(f"tick row {row} of {name_of(node)}")
+        return edit_table(self.app, node, edited_rows={row: {column: not table[column].iloc[row]}})
 
     def value_for(self, node):
         chance, proto = self.chance, node.proto
