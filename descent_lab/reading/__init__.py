@@ -10,7 +10,7 @@ from descent_lab.reading.dataset.settling import select
 from descent_lab.reading.doubts import Question, Reading
 from descent_lab.reading.files import read_table
 from descent_lab.reading.frames import table_from_columns
-from descent_lab.reading.options import Source, find_name
+from descent_lab.reading.given import Source, find_name
 from descent_lab.reading.ordering import order_pair, place_file
 from descent_lab.reading.table import Table
 from descent_lab.reading.values.columns import Column, Kind

@@ -10,8 +10,8 @@ import numpy as np
 from descent_lab.messages import Message, Plural, Refusal
 from descent_lab.reading.dataset.row_labels import has_label_name
 from descent_lab.reading.doubts import Doubt, doubt_about_rows
+from descent_lab.reading.given import Source
 from descent_lab.reading.one_file import FileReader
-from descent_lab.reading.options import Source
 from descent_lab.reading.pairing import opens_with_a_header, pair_up
 from descent_lab.reading.quoting import listed
 from descent_lab.reading.source.separators import Role

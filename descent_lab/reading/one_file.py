@@ -8,9 +8,9 @@ import numpy as np
 from descent_lab import limits
 from descent_lab.messages import Message, Plural, Refusal
 from descent_lab.reading.doubts import Doubt, Reading
+from descent_lab.reading.given import Source
 from descent_lab.reading.layout.body import find_layout
 from descent_lab.reading.layout.sideways import orient
-from descent_lab.reading.options import Source
 from descent_lab.reading.quoting import brief
 from descent_lab.reading.receipt import (
     SEPARATED_BY,
@@ -20,7 +20,8 @@ from descent_lab.reading.receipt import (
     describe_values,
 )
 from descent_lab.reading.source.grid import Grid
-from descent_lab.reading.source.separators import Role, doubt_about_separator, split_text
+from descent_lab.reading.source.separators import Role, split_text
+from descent_lab.reading.source.split_numbers import doubt_about_separator
 from descent_lab.reading.source.text import decode
 from descent_lab.reading.table import Table, named
 from descent_lab.reading.values.columns import Column, Kind, read_columns

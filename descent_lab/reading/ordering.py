@@ -9,8 +9,8 @@ from itertools import zip_longest
 
 from descent_lab.messages import Refusal
 from descent_lab.reading.dataset.row_labels import labels_rows
+from descent_lab.reading.given import Source
 from descent_lab.reading.one_file import FileReader
-from descent_lab.reading.options import Source
 from descent_lab.reading.source.separators import Role
 from descent_lab.reading.table import Table
 from descent_lab.reading.values.columns import Kind

@@ -5,9 +5,9 @@ import streamlit as st
 from descent_lab.experiment import Experiment
 from descent_lab.messages import _, ngettext
 from descent_lab.reading import Question
-from descent_lab.reading.quoting import listed
 from descent_lab.ui import text
 from descent_lab.ui.session import Session
+from descent_lab.wording.receipt import not_in_the_fit
 
 _CARD_WIDTH = 340
 
@@ -33,18 +33,10 @@ def offer_text_columns(session: Session, experiment: Experiment) -> None:
     dataset = experiment.dataset
     if not dataset.offered:
         return
-    count = len(dataset.offered)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="finding-text-columns"):
-        text.aside(
-            ngettext(
-                "The text column {columns} is not in the fit.",
-                "The text columns {columns} are not in the fit.",
-                count,
-                columns=listed(dataset.offered),
-            )
-        )
+        text.aside(not_in_the_fit(experiment))
         st.button(
-            ngettext("Add it", "Add them", count),
+            ngettext("Add it", "Add them", len(dataset.offered)),
             key="add-text-columns",
             icon=":material/add:",
             type="tertiary",

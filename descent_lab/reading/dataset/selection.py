@@ -17,7 +17,7 @@ from descent_lab.reading.dataset.defaults import (
 )
 from descent_lab.reading.dataset.features import Encoder
 from descent_lab.reading.dataset.numeric import Dataset
-from descent_lab.reading.options import find_name
+from descent_lab.reading.given import find_name
 from descent_lab.reading.quoting import brief, listed
 from descent_lab.reading.table import Table, Verdicts
 from descent_lab.reading.values.columns import Column, Kind

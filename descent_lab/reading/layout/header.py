@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, replace
 
 from descent_lab.messages import Message, Refusal
+from descent_lab.reading.given import position
 from descent_lab.reading.layout.names import (
     are_mixed_names,
     are_units,
     declared_names,
-    joined_names,
     names_in,
     numbers_are_names,
+    repeats,
 )
 from descent_lab.reading.layout.shapes import (
     EMPTY,
@@ -25,7 +26,7 @@ from descent_lab.reading.layout.shapes import (
     usual_shape,
     value_columns,
 )
-from descent_lab.reading.options import position
+from descent_lab.reading.layout.two_rows import completes, holds_excuses, joined_names, tells_apart
 from descent_lab.reading.source.grid import Grid
 
 _SAMPLE_ROWS = 400
@@ -129,9 +130,10 @@ class _Finder:
             return replace(top, start=below.index + 1, units=below.index)
         if self.grid.spaced or row_names:
             return top
-        if 1 in near and self._completes(near[1], header):
+        rows = [row for row in self.typical if row.index > header.index + 1]
+        if 1 in near and completes(near[1], header, self.shape, rows):
             return self._under_both(header, near[1])
-        if -1 in near and self._needs(header, near[-1]):
+        if -1 in near and tells_apart(near[-1], header, self.shape):
             return self._under_both(near[-1], header)
         return top
 
@@ -140,24 +142,6 @@ class _Finder:
             self.shape, lower.index + 1, joined_names(upper.cells, lower.cells), (upper.index, lower.index)
         )
 
-    def _completes(self, row: Row, header: Row) -> bool:
-        """Whether a row below the names is their second half, like years under "sales, sales"."""
-        names = [*header.cells, *[""] * len(self.shape)]
-        shared = _repeats(header.cells) or not all(names[column] for column in self.values)
-        below = [other for other in self.typical if other.index > row.index]
-        unlabelled = self.shape[0] == TEXT and row.cells[0] in ("", header.cells[0])
-        if not row.has_values:
-            return unlabelled and self._is_header(row)
-        if unlabelled and shared:
-            return all(cell.isdigit() for cell in row.cells[1:] if cell)
-        return (shared or unlabelled) and bool(numbers_are_names(row, self.shape, below))
-
-    def _needs(self, header: Row, above: Row) -> bool:
-        """Whether names that repeat or are missing are told apart by the row above, as a title would not."""
-        groups = sum(map(bool, above.cells))
-        gaps = any(name and not own for name, own in zip(above.cells, header.cells, strict=False))
-        return len(above.cells) <= len(self.shape) and groups > 1 and (gaps or _repeats(header.cells))
-
     def _header_among(self, above: list[Row]) -> Row | None:
         """The last of these rows, or the one before if the last gives units or is like "ill, ill"."""
         if not above or not self._is_header(last := above[-1]):
@@ -165,27 +149,8 @@ class _Finder:
         before = above[-2] if len(above) > 1 else None
         if not (before and before.index == last.index - 1 and self._is_header(before)):
             return last
-        complete = (
-            not _repeats(before.cells) and len(before.cells) >= len(last.cells) and all(before.cells[1:])
-        )
-        return before if self._is_units(last) or (complete and self._holds_excuses(last)) else last
-
-    def _holds_excuses(self, row: Row) -> bool:
-        """Whether its words stand for missing values: they repeat, or they come again among the numbers."""
-        words = [cell for column, cell in enumerate(row.cells) if column in self.values and cell]
-        later = {
-            cell
-            for other in self.plain
-            if other.index > row.index and other.has_values
-            for cell in other.cells
-        }
-        ends_early = self.shape[0] == TEXT and len(row.cells) < len(self.shape)
-        return (
-            ends_early
-            or (len(words) > len(set(words)) == 1)
-            or MISSING in row.at(self.values)
-            or bool(later & {*words})
-        )
+        later = [row for row in self.plain if row.index > last.index and row.has_values]
+        return before if self._is_units(last) or holds_excuses(last, before, self.shape, later) else last
 
     def _under_details(self) -> Top | None:
         """Details like "Exported, 2024" can pass for the first rows. Then the header is below them."""
@@ -193,7 +158,7 @@ class _Finder:
             return None
         early = [row for row in self.plain if row.index < self.typical[3].index]
         headers = [row for row in early if self._is_header(row) and set(row.shape) == {TEXT}]
-        if not headers or (header := headers[-1]).index < self.typical[0].index or _repeats(header.cells):
+        if not headers or (header := headers[-1]).index < self.typical[0].index or repeats(header.cells):
             return None
         labelled = self.shape[0] == TEXT
         if len(headers) > 1 and (
@@ -268,7 +233,7 @@ class _Finder:
 
     def _has_row_names(self, header: Row) -> bool:
         labels = [row.cells[0] for row in self.typical]
-        if _repeats(labels) or (self.shape[0] == NUMBER and not all(map(str.isdigit, labels))):
+        if repeats(labels) or (self.shape[0] == NUMBER and not all(map(str.isdigit, labels))):
             return False
         shorter = self.grid.spaced or self.grid.widths[header.index] < self.grid.widths[self.typical[0].index]
         return bool(shorter) and (self.grid.quoted_first or not self._commas_may_split_numbers())
@@ -285,8 +250,3 @@ class _Finder:
 
     def _line(self, row: Row) -> int:
         return int(self.grid.lines[row.index])
-
-
-def _repeats(cells: list[str]) -> bool:
-    written = [cell for cell in cells if cell]
-    return len(set(written)) < len(written)

@@ -1,7 +1,7 @@
 """Whether a row that is not typical of the data holds column names, or their units."""
 
 import re
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,6 +20,11 @@ _UNIT_WORD = re.compile(
     r"|in( \w+)?|[acfjnt]|min|mpg|rpm|percent|count|(int|float)\d*|integer|double|numeric|string|text|小时"
 )
 _ATTRIBUTE = re.compile(r"""(?i)@attribute\s+(['"]?)(.+?)\1\s""")
+
+
+def repeats(cells: list[str]) -> bool:
+    written = [cell for cell in cells if cell]
+    return len(set(written)) < len(written)
 
 
 def are_units(texts: list[str]) -> bool:
@@ -43,15 +48,6 @@ def names_in(row: Row, spaced: bool, width: int) -> list[str]:
     if spaced and len(names) > width:
         # A unit in brackets belongs to the name before it.
         names = [name.replace("\n", " ") for name in re.split(r"\n(?![(\[])", "\n".join(names))]
-    return names
-
-
-def joined_names(upper: list[str], lower: list[str]) -> list[str]:
-    """Names on two rows. One in the upper row stands over the blank cells to its right too."""
-    names, group = [], ""
-    for above, own in zip_longest(upper, lower, fillvalue=""):
-        group = above or (group if own else "")
-        names.append(" ".join(dict.fromkeys(part for part in (group, own) if part)).replace("\n", " "))
     return names
 
 

@@ -5,15 +5,17 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
 
-import numpy as np
-
 from descent_lab import limits
-from descent_lab.messages import Message, Refusal
-from descent_lab.reading.doubts import Doubt, Reading
-from descent_lab.reading.layout.shapes import TEXT, VALUES, Row, sample_length, sample_rows
-from descent_lab.reading.source.grid import ALIGNED, SEPARATORS, SPACED_THOUSANDS, UNSPLIT, Grid
-from descent_lab.reading.source.splitting import check_quotes, split, with_thousands_joined
+from descent_lab.messages import Refusal
+from descent_lab.reading.layout.shapes import VALUES, Row, sample_length, sample_rows
+from descent_lab.reading.source.grid import ALIGNED, SEPARATORS, UNSPLIT, Grid
+from descent_lab.reading.source.splitting import check_quotes, split
 from descent_lab.reading.source.text import Text
+from descent_lab.reading.source.unwrapping import (
+    with_lists_as_rows,
+    without_end_comments,
+    without_line_quotes,
+)
 from descent_lab.settings import ReadOptions
 
 # In order of preference: text seldom holds the first ones by chance.
@@ -26,15 +28,7 @@ _SIGNS = {name: re.escape(mark).encode() for name, mark in SEPARATORS.items()} |
 }
 _WORD = re.compile(r"[^\W\d_eEdD]")
 _UNSPLIT_DIGITS = re.compile(r"\.\d+ +\d+$|\d[,;|\t，；]|[,;|\t，；] ?[-$]?\d")
-_END_COMMENT = re.compile(r"(?m)^([-+\d.,，;|eE \t]*\d)[ \t]+# [^\t\n]*$".encode())
-_QUOTED_LINE = re.compile(rb'(?m)^"((?:[^"\n]|"")*+)"$')
 _SPACED_NUMBERS = re.compile(r"[-\d.,]+(\s+[-\d.,]+)+")
-_ONE_COMMA = re.compile(r"-?\d+(,\d+)?")
-_LIST = re.compile(
-    rb"\s*(?:(?P<name>[^\d\s,;:=][^,;:=\t]{0,40}?) ?[:=] *)?(?P<bracket>\[)? *"
-    rb"(?P<values>-?\d++(?:\.\d++)?+(?:(?:, *+|; *+| ++)-?\d++(?:\.\d++)?+)*+) *\]?;?\s*"
-)
-_MOST_LISTS = 4
 _SAMPLE_LINES = 100
 _SAMPLE_BYTES = 1 << 16
 
@@ -59,10 +53,10 @@ class _Trial:
 
 def split_text(text: Text, options: ReadOptions, role: Role, y_mark: str | None) -> Grid:
     """`y_mark` is the decimal mark of the y file that goes with this one."""
-    data = _without_end_comments(text.data)
+    data = without_end_comments(text.data)
     if role is Role.TABLE:
-        data = _without_line_quotes(data)
-    data = _with_lists_as_rows(data)
+        data = without_line_quotes(data, _sample(data))
+    data = with_lists_as_rows(data)
     sample = _sample(data)
     if role is Role.X and "comma" in (y_mark, options.decimal):
         role = Role.Y
@@ -89,84 +83,6 @@ def split_text(text: Text, options: ReadOptions, role: Role, y_mark: str | None)
     if len(grid) < text.lines:
         check_quotes(text.file, grid, best.width)
     return grid
-
-
-def doubt_about_separator(
-    file: str, grid: Grid, options: ReadOptions, role: Role, y_mark: str | None
-) -> Doubt | None:
-    """A comma or a space between digits may part two columns, or be a part of one number."""
-    if options.separator or (grid.separator != "spaces" and (role is Role.TABLE or options.decimal)):
-        return None
-    rows = [row for row in sample_rows(grid, 0, sample_length(grid, _SAMPLE_LINES)) if not row.remark]
-    if grid.separator == "spaces":
-        if grid.quoted_first or not _may_group_thousands(rows):
-            return None
-        return Doubt(
-            Message("Do all the spaces in “{file}” part columns, or do some group thousands?", file=file),
-            (
-                Reading(Message("They part columns"), {"separator": "spaces"}),
-                Reading(Message("Some group thousands"), {"separator": SPACED_THOUSANDS}),
-            ),
-        )
-    lines = [",".join(row.cells) for row in rows]
-    if y_mark or not all(map(_ONE_COMMA.fullmatch, lines)) or not any("," in line for line in lines):
-        return None
-    prompt = Message("Do the commas in “{file}” part two columns, or are they decimal marks?", file=file)
-    one = Reading(Message("One column"), {"decimal": "comma"})
-    two = Reading(Message("Two columns"), {"separator": "comma"})
-    if grid.separator == "comma":
-        return Doubt(prompt, (two, one))
-    # A y file has a second column only for the numbers of its rows.
-    counts = np.diff([float(line.partition(",")[0]) for line in lines])
-    is_numbered = role is Role.Y and (counts == 1).all() and lines[0][:2] in ("0,", "1,")
-    return Doubt(prompt, (one, two)) if is_numbered else None
-
-
-def _may_group_thousands(rows: list[Row]) -> bool:
-    """Whether joining 2 200 gives the rows one width, where something speaks against the width they have."""
-    data = [row for row in rows if row.has_values and row.shape.count(TEXT) < 2]
-    if not data:
-        return False
-    lines = [" ".join(row.cells) for row in data]
-    joined = {len(with_thousands_joined(line.encode()).split()) for line in lines}
-    names = [len(row.cells) for row in rows if row.index < data[0].index][-1:]
-    padded = any(re.search(r"\d 0\d\d\b", line) for line in lines)
-    changed = joined != {len(row.cells) for row in data}
-    return len(joined) == 1 and changed and (padded or not _are_alike(data) or [*joined] == names)
-
-
-def _are_alike(rows: list[Row]) -> bool:
-    return len({len(row.cells) for row in rows}) == 1
-
-
-def _without_end_comments(data: bytes) -> bytes:
-    """Less the "# remark" that numpy allows after a row of numbers."""
-    # Looking for one byte is far quicker than for three, so look for those only up to the last "#".
-    end = data.rfind(b"#") + 2
-    commented = any(data.find(mark, 0, end) >= 0 for mark in (b" # ", b"\t# "))
-    return _END_COMMENT.sub(rb"\1", data) if commented else data
-
-
-def _with_lists_as_rows(data: bytes) -> bytes:
-    """Exercises give each variable as a list, like "x: 1, 2, 3" or "y = [2, 4, 7]"."""
-    if len(data) > _SAMPLE_BYTES:
-        return data
-    lists = [_LIST.fullmatch(line) for line in data.strip().split(b"\n", _MOST_LISTS) if line.strip()]
-    if not lists or not all(found and (found["name"] or found["bracket"]) for found in lists):
-        return data
-    if re.search(rb"\d,\d+;? ", data):
-        return data  # Those commas are decimal marks.
-    rows = [[found["name"], *re.split(rb"\s*[,;]\s*|\s+", found["values"])] for found in lists if found]
-    return b"\n".join(b"\t".join(filter(None, row)) for row in rows) if len(rows[0]) > 3 else data
-
-
-def _without_line_quotes(data: bytes) -> bytes:
-    """A spreadsheet that opened a whole row into one cell saves each line in quotation marks."""
-    if not data.startswith(b'"') or not all(
-        map(_QUOTED_LINE.fullmatch, filter(None, _sample(data).split(b"\n")))
-    ):
-        return data
-    return _QUOTED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), data)
 
 
 def _candidates(sample: bytes, options: ReadOptions, role: Role) -> list[str]:

@@ -17,7 +17,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTyp
 from descent_lab import limits
 from descent_lab.messages import Message, Plural, Refusal
 from descent_lab.reading.arrays import cells_of, empty_cells
-from descent_lab.reading.options import ZIP, Source, find_name
+from descent_lab.reading.given import ZIP, Source, find_name
 from descent_lab.reading.quoting import brief, listed
 from descent_lab.reading.source.grid import UNSAVED_FORMULA, Block, Grid, check_size
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from descent_lab import limits
 from descent_lab.messages import Message, Refusal
-from descent_lab.reading.options import Source
+from descent_lab.reading.given import Source
 from descent_lab.reading.quoting import brief
 from descent_lab.reading.source.grid import check_size
 

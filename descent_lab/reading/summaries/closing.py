@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from descent_lab.reading.arrays import Floats, Indices, Mask
-from descent_lab.reading.summaries.evidence import Ledger, Suspects, Tally
-from descent_lab.reading.summaries.groups import AGAINST_TWO_ROWS, SURE, WORTH_ASKING
+from descent_lab.reading.summaries.evidence import AGAINST_TWO_ROWS, SURE, WORTH_ASKING, Suspects
+from descent_lab.reading.summaries.ledger import Ledger, Tally
 
 _LONGEST_BLOCK = 16
 _MOST_ROWS_SORTED = 5000
@@ -53,7 +53,7 @@ def _evidence(ledger: Ledger, suspects: Suspects, tail: Indices) -> Floats:
     from_each_on = terms[:, ::-1].cumsum(axis=1)[:, ::-1]
     run = Tally(*(ledger.totals[:, None] - from_each_on)[:, :, None])
     of_sample = run.variance * run.count / (run.count - 1)
-    moments = [run.mean, run.variance**0.5, of_sample**0.5, run.variance, of_sample, run.count]
+    moments = [run.mean, run.deviation, of_sample**0.5, run.variance, of_sample, run.count]
     labels = suspects.labels
     evidence = [suspects.as_sums(run), *suspects.as_statistics(run, np.array(moments), labels.says_mean)]
     if labels.own.any() and len(ledger) <= _MOST_ROWS_SORTED:
@@ -66,7 +66,7 @@ def _evidence(ledger: Ledger, suspects: Suspects, tail: Indices) -> Floats:
 
 
 def _quantiles(numbers: Floats) -> Floats:
-    """As np.nanquantile gives them, which takes a hundred times as long."""
+    """As np.nanquantile gives them, which is far slower."""
     ordered = np.sort(numbers, axis=0)
     places = _QUANTILES[:, None] * ((~np.isnan(numbers)).sum(axis=0) - 1).clip(0)
     below, above = (np.take_along_axis(ordered, way(places).astype(int), 0) for way in (np.floor, np.ceil))

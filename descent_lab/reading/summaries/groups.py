@@ -1,23 +1,21 @@
 """Summaries that stand among the rows: subtotals, and a total that was sorted in with the rest."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from descent_lab.reading.arrays import Floats, Indices
-from descent_lab.reading.summaries.evidence import Ledger, Suspects, Tally
+from descent_lab.reading.arrays import Floats
+from descent_lab.reading.summaries.evidence import AGAINST_TWO_ROWS, SURE, WORTH_ASKING, Suspects
+from descent_lab.reading.summaries.ledger import Ledger, Tally
 
-SURE = 2.5
-"""The evidence that makes a summary of a row where one is expected."""
-WORTH_ASKING = 1.5
 _LINK = 0.5  # what is asked of each subtotal, when all the groups have one
 _ANY_MATCH = -1  # and when a grand total confirms them
 _AGAINST_A_PLAIN_ROW = 1.5
 _AGAINST_THE_MIDDLE = 0.5
-AGAINST_TWO_ROWS = 1
 # Looking ever further from each subtotal keeps the search linear in the rows.
-_REACHES = (32, 512, 20_000)
 _LONGEST_PLAIN_GROUP = 512
+_REACHES = (1, 32, _LONGEST_PLAIN_GROUP, 20_000)
 _OUTER_TOTALS = 2  # that may stand between two groups
 
 _Weigh = Callable[[Suspects, Tally], Floats]
@@ -25,7 +23,11 @@ _Weigh = Callable[[Suspects, Tally], Floats]
 
 def subtotals(ledger: Ledger) -> list[int]:
     """The places of rows that each summarise the rows since the one before."""
-    places = _confirmed_by_a_total(ledger) or _linked(ledger, Suspects.as_sums) or _linked(ledger, _as_means)
+    places = (
+        _confirmed_by_a_total(ledger)
+        or _linked(ledger, Suspects.as_sums)
+        or _linked(ledger, Suspects.as_means)
+    )
     # If most rows that are called "Average" summarise nothing, that is a level, and the others are chance.
     worded = ledger.labels.worded
     is_a_level = worded[places].any() and np.count_nonzero(worded) > 2 * len(places) + _OUTER_TOTALS
@@ -70,7 +72,7 @@ def summary_of_the_rest(ledger: Ledger) -> tuple[list[int], list[int]]:
     rest = Tally(*(ledger.totals[:, None] - Tally.terms(suspects.values)))
     # Only the largest row can be the sum, while any row might be the mean.
     as_sums = suspects.as_sums(rest) - _AGAINST_THE_MIDDLE - AGAINST_TWO_ROWS * (len(ledger) < 4)
-    as_means = _as_means(suspects, rest)
+    as_means = suspects.as_means(rest)
     margin = np.maximum(as_sums - SURE, as_means - _needed_alone(ledger)[places])
     if margin.max() >= 0:
         return [int(places[margin.argmax()])], []
@@ -87,10 +89,6 @@ def _needed_alone(ledger: Ledger) -> Floats:
     return needed
 
 
-def _as_means(suspects: Suspects, run: Tally) -> Floats:
-    return suspects.as_statistics(run, run.mean, suspects.labels.says_mean)
-
-
 def _chain(ledger: Ledger, weigh: _Weigh, needed: Floats | float) -> Iterator[tuple[int, float]]:
     """Each subtotal's place and evidence, for as long as one follows another."""
     start, needed = 0, np.broadcast_to(needed, len(ledger))
@@ -100,25 +98,18 @@ def _chain(ledger: Ledger, weigh: _Weigh, needed: Floats | float) -> Iterator[tu
 
 
 def _next_subtotal(ledger: Ledger, weigh: _Weigh, start: int, needed: Floats) -> tuple[int, float] | None:
-    searched = 0
-    for reach in _REACHES:
-        ahead = ledger.part(slice(start, start + reach))
-        places = _candidates(ahead, searched)
-        searched = reach
-        if not len(places):
+    for near, far in pairwise(_REACHES):
+        labels = ledger.labels.at(slice(start + near, start + far))
+        lengths = near + np.flatnonzero(labels.worded | labels.odd | (far <= _LONGEST_PLAIN_GROUP))
+        if not len(lengths):
             continue
-        suspects = Suspects(ledger, start + places)
-        running = Tally.terms(ahead.numbers(slice(places[-1]))).cumsum(axis=1)
-        for skipped in range(min(_OUTER_TOTALS + 1, places[-1])):
+        places = start + lengths
+        suspects = Suspects(ledger, places)
+        running = Tally.terms(ledger.numbers(slice(start, places[-1]))).cumsum(axis=1)
+        for skipped in range(min(_OUTER_TOTALS + 1, lengths[-1])):
             before = running[:, skipped - 1 : skipped] if skipped else 0
-            evidence = weigh(suspects, Tally(*(running[:, places - 1] - before)))
-            found = np.flatnonzero((evidence >= needed[start + places]) & (places > skipped))
+            evidence = weigh(suspects, Tally(*(running[:, lengths - 1] - before)))
+            found = np.flatnonzero((evidence >= needed[places]) & (lengths > skipped))
             if len(found):
-                return start + int(places[found[0]]), float(evidence[found[0]])
+                return int(places[found[0]]), float(evidence[found[0]])
     return None
-
-
-def _candidates(ahead: Ledger, searched: int) -> Indices:
-    places = np.arange(len(ahead))
-    likely = ahead.labels.worded | ahead.labels.odd | (places < _LONGEST_PLAIN_GROUP)
-    return np.flatnonzero(likely & (places >= max(searched, 1)))

@@ -7,9 +7,9 @@ import numpy as np
 
 from descent_lab.reading.arrays import Floats, Indices, Mask
 from descent_lab.reading.summaries.closing import Block, closing_block
-from descent_lab.reading.summaries.evidence import Grain, Ledger
 from descent_lab.reading.summaries.groups import subtotals, summary_of_the_rest
 from descent_lab.reading.summaries.labels import Labels
+from descent_lab.reading.summaries.ledger import Ledger
 from descent_lab.reading.values.columns import Column
 
 _MOST_COLUMNS = 12
@@ -32,23 +32,23 @@ def find_summaries(columns: Sequence[Column], measures: Sequence[Floats]) -> Sum
     if not measures:
         return found
     with np.errstate(all="ignore"):
-        ledger = Ledger(np.arange(len(measures[0])), measures, Labels.of(columns), Grain.of(measures))
+        ledger = Ledger.of(measures, Labels.of(columns))
         for _ in range(_MOST_LEVELS):
             groups = max(_subtotals_either_way(ledger), key=len)
             if len(groups) < 2:
                 break
             found.matched += groups
-            ledger, groups = _without(ledger, groups), []
+            ledger, groups = ledger.without(groups), []
         for opening in (False, True):
             turned = ledger.upside_down() if opening else ledger
             if block := closing_block(turned, any_statistic=not opening):
                 _take_block(found, turned, block, opening=opening)
-                ledger = _without(ledger, found.matched + found.following)
+                ledger = ledger.without(found.matched + found.following)
         # A lone subtotal counts only now, since it may have been the first row of a block.
         sure, unsure = (ledger.rows[places].tolist() for places in summary_of_the_rest(ledger))
         lone = sure or groups
         found.matched += [row for row in lone if row not in found.matched + found.following]
-        found.doubtful += unsure + _labelled_but_unmatched(_without(ledger, lone))
+        found.doubtful += unsure + _labelled_but_unmatched(ledger.without(lone))
     found.doubtful = sorted(set(found.doubtful) - set(found.matched))
     return found
 
@@ -57,10 +57,6 @@ def _subtotals_either_way(ledger: Ledger) -> Iterator[list[int]]:
     """Below their groups, and above them."""
     for turned in (ledger, ledger.upside_down()):
         yield turned.rows[subtotals(turned)].tolist()
-
-
-def _without(ledger: Ledger, rows: list[int]) -> Ledger:
-    return ledger.part(~np.isin(ledger.rows, rows)) if rows else ledger
 
 
 def _take_block(found: Summaries, ledger: Ledger, block: Block, *, opening: bool) -> None:

@@ -44,8 +44,10 @@ ANY_DATE = rf"(?i)^{_WEEKDAY}(?P<day>{'|'.join(_SPELLINGS)})(?:(?:t|,? +){_CLOCK
 DATE_OR_NUMBER = rf"^(?:(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d|(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])|{_UNPARTED})$"
 
 _YEAR_LAST = re.compile(rf"\d\d?([-/.]) ?\d\d?[-/.] ?{_YEAR}")
-_CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%Y %b %d")
-_CERTAIN += ("%Y %m", "%m %Y", "%b %Y", "%b %y", "%Y%m", "%Y%m%d")
+_CERTAIN = (
+    *("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%Y %b %d"),
+    *("%Y %m", "%m %Y", "%b %Y", "%b %y", "%Y%m", "%Y%m%d"),
+)
 _BY_ORDER = {
     "day-first": ("%d %m %Y", "%d %m %y"),
     "month-first": ("%m %d %Y", "%m %d %y"),

@@ -98,6 +98,7 @@ NAMED = {
     "padded footnote": CLEAN + "Source: class survey,\n",
     "footnote among spaces": SPACED + "Taken from 5 pupils in 2026\n",
     "pandas index": ",hours,score\n" + rows("{i},{x},{y}"),
+    "pandas index, under a title": "Study log,spring\n,hours,score\n" + rows("{i},{x},{y}"),
     "pandas index, read back": "Unnamed: 0,hours,score\n" + rows("{i},{x},{y}"),
     "pandas index, saved thrice": ",Unnamed: 0.1,Unnamed: 0,hours,score\n" + rows("{i},{i},{i},{x},{y}"),
     "pandas print": "   hours  score\n" + rows("{i}  {fx:5.2f}  {fy:5.1f}") + "\n[5 rows x 2 columns]\n",
