@@ -10,6 +10,7 @@ from descent_lab.experiment import Experiment, Pipeline
 from descent_lab.figures.packing import Json
 from descent_lab.figures.scene import race_scene, run_scene
 from descent_lab.messages import Message, _
+from descent_lab.reading import Table
 from descent_lab.settings import Settings
 from descent_lab.teaching.races import GLIDE
 from descent_lab.teaching.samples import SAMPLES
@@ -37,7 +38,9 @@ class Lesson:
 
     def experiments(self) -> list[Experiment]:
         pipeline, sample = Pipeline(), SAMPLES[self.sample]
-        return [pipeline.run(sample.load(), sample.localised(settings)) for settings in self.runs]
+        return [
+            _to_convergence(pipeline, sample.load(), sample.localised(settings)) for settings in self.runs
+        ]
 
     def scene(self, experiments: list[Experiment]) -> Json:
         return (
@@ -45,14 +48,17 @@ class Lesson:
         )
 
 
+def _to_convergence(pipeline: Pipeline, table: Table, settings: Settings) -> Experiment:
+    """An automatic run goes on to settle five digits. A lesson's ends at the step that its text quotes."""
+    experiment = pipeline.run(table, settings)
+    if settings.epochs is None and experiment.run.converged_step:
+        return pipeline.run(table, settings.changed({"epochs": experiment.run.converged_step}))
+    return experiment
+
+
 def _nearest(guesses: list[float], truth: float) -> int:
     """On a log scale, as guesses of size go."""
     return int(np.argmin(np.abs(np.log(np.divide(guesses, truth)))))
-
-
-def _steps(experiment: Experiment) -> int:
-    step = experiment.run.converged_step
-    return experiment.run.last_step if step is None else step
 
 
 def _theta(values: np.ndarray) -> str:
@@ -130,7 +136,7 @@ def _learning_rate(*racers: Experiment) -> Quiz:
 
 
 def _scaling(raw: Experiment, scaled: Experiment) -> Quiz:
-    guesses, ratio = [1.0, 5.0, 50.0], _steps(raw) / _steps(scaled)
+    guesses, ratio = [1.0, 5.0, 50.0], raw.run.last_step / scaled.run.last_step
     return Quiz(
         _(
             "Ages run from 2 to 8, so a change in the slope moves the line far more than the same change in "
@@ -142,9 +148,9 @@ def _scaling(raw: Experiment, scaled: Experiment) -> Quiz:
         _(
             "{raw:,} steps against {scaled:,}. The raw valley is {condition} times as curved across as "
             "along. The rate has to suit the steep direction, so it crawls along the gentle one. Both end "
-            "on the same line.",
-            raw=_steps(raw),
-            scaled=_steps(scaled),
+            "on the same line. Play the standardised run alone to see its round bowl.",
+            raw=raw.run.last_step,
+            scaled=scaled.run.last_step,
             condition=brief(raw.problem.condition),
         ),
     )
@@ -181,16 +187,15 @@ def _solving(plain: Experiment, newton: Experiment) -> Quiz:
         _(
             "Plain descent knows only the slope, and needs {steps:,} steps in this valley. Newton's method "
             "also uses the curvature H, and steps by H⁺g.",
-            steps=_steps(plain),
+            steps=plain.run.last_step,
         ),
         _("How many steps does Newton's method need?"),
         [brief(guess) for guess in guesses],
-        _nearest(guesses, _steps(newton)),
+        _nearest(guesses, newton.run.last_step),
         _(
-            "{steps}. This cost is an exact bowl, so that step solves the normal equation XᵀXθ = Xᵀy, and "
+            "This cost is an exact bowl, so one step solves the normal equation XᵀXθ = Xᵀy, and "
             "lands on θ = {theta}. Why descend at all? Solving takes work that grows with the cube of the "
             "number of parameters, and most other models have no such equation.",
-            steps=_steps(newton),
             theta=vector([*map(readable, newton.run.theta)]),
         ),
     )
@@ -206,12 +211,12 @@ def _momentum(plain: Experiment, momentum: Experiment) -> Quiz:
         ),
         _("How many times as many steps does plain descent need?"),
         [_("About {factor}×", factor=brief(guess)) for guess in guesses],
-        _nearest(guesses, _steps(plain) / _steps(momentum)),
+        _nearest(guesses, plain.run.last_step / momentum.run.last_step),
         _(
             "{plain:,} steps against {momentum:,}. A steady push builds up to 1 / (1 − 0.9) = 10 times its "
             "size. The price is the swinging at the start.",
-            plain=_steps(plain),
-            momentum=_steps(momentum),
+            plain=plain.run.last_step,
+            momentum=momentum.run.last_step,
         ),
     )
 
@@ -234,7 +239,7 @@ def _many_features(houses: Experiment) -> Quiz:
         houses.terms,
         strongest,
         _(
-            "{strongest}: one standard deviation of it is worth {pull}, against {other} for {largest}. A "
+            "One standard deviation of {strongest} is worth {pull}, against {other} for {largest}. A "
             "coefficient depends on its column's unit, so compare the θ of the scaled features, which the "
             "contours show.",
             strongest=houses.terms[strongest],
@@ -256,45 +261,48 @@ def _overfitting(*curves: Experiment) -> Quiz:
         _(
             "Each power of x lets the curve bend once more, so a higher degree always fits its training rows "
             "at least as well. These curves learn from the {rows} filled points. The hollow ones are "
-            "held out.",
+            "held out. The curves descend by Newton's method, since plain steps would take millions.",
             rows=best.problem.rows,
         ),
         _("Which curve predicts the held-out points best?"),
         [_("Degree {degree}", degree=curve.settings.degree) for curve in curves],
         curves.index(best),
         _(
-            "Degree {best}. Degree {highest} has the lower training cost, {overfit_training} against "
+            "Degree {highest} has a lower training cost than degree {best}, {overfit_training} against "
             "{training}, but it got there by following the noise: its held-out cost is {overfit_held_out} "
             "against {held_out}. The straight line is too stiff to do well on either.",
             best=best.settings.degree,
             highest=richest.settings.degree,
-            overfit_training=brief(richest.run.cost),
-            training=brief(best.run.cost),
-            overfit_held_out=brief(_held_out_cost(richest)),
-            held_out=brief(_held_out_cost(best)),
+            overfit_training=readable(richest.run.cost),
+            training=readable(best.run.cost),
+            overfit_held_out=readable(_held_out_cost(richest)),
+            held_out=readable(_held_out_cost(best)),
         ),
     )
 
 
-def _penalty(penalised: Experiment) -> Quiz:
+def _penalty(free: Experiment, penalised: Experiment) -> Quiz:
     problem = penalised.problem
-    free, shrunk = problem.unpenalised.exact.coefficients[0], problem.exact.coefficients[0]
+    before, after = free.problem.exact.coefficients[0], problem.exact.coefficients[0]
     return Quiz(
         _(
             "Ridge adds λ·θ1² to the squared errors: a trough along θ1 = 0, laid over the bowl. Here λ is "
             "{ridge}, and there are {rows} standardised rows. Without the penalty the slope is {slope}.",
             ridge=brief(problem.ridge),
             rows=problem.rows,
-            slope=brief(free),
+            slope=brief(before),
         ),
         _("What does the penalty do to the slope?"),
         [_("Nothing"), _("Halves it"), _("Makes it 0")],
-        int(np.argmin(np.abs(np.array([1, 0.5, 0]) - shrunk / free))),
+        int(np.argmin(np.abs(np.array([1, 0.5, 0]) - after / before))),
         _(
-            "It becomes {slope}. The rows pull θ1 out with a force of {rows}, and the penalty pulls it to 0 "
-            "with a force of {ridge}. So the bowl gets steeper along θ1, and its minimum slides towards 0 "
-            "without ever reaching it. θ0 goes free. With many powers of x, this is what calms the curve.",
-            slope=brief(shrunk),
+            "The slope becomes {slope}, as the scaled θ1 goes from {free} to {penalised}. The rows hold θ1 "
+            "like a spring of stiffness {rows}, and the penalty ties it to 0 with one of stiffness {ridge}. "
+            "So the bowl is steeper along θ1, and its minimum lies between the two. θ0 goes free. With many "
+            "powers of x, this is what calms the curve.",
+            slope=brief(after),
+            free=brief(free.problem.exact_theta[1]),
+            penalised=brief(problem.exact_theta[1]),
             rows=problem.rows,
             ridge=brief(problem.ridge),
         ),
@@ -341,5 +349,7 @@ LESSONS = {
         tuple(SAMPLES["wave"].preset.changed(GLIDE | {"degree": degree}) for degree in (1, 3, 9)),
         _overfitting,
     ),
-    "ridge": Lesson(Message("What the penalty does"), "five-points", (Settings(ridge=5),), _penalty),
+    "ridge": Lesson(
+        Message("What the penalty does"), "five-points", (Settings(), Settings(ridge=5)), _penalty
+    ),
 }

@@ -7,7 +7,7 @@ from typing import Any
 import gd_core as gd
 from descent_lab.messages import Message
 from descent_lab.settings import Settings
-from gd_core.advice.validation import ridge_ladder
+from gd_core.advice.validation import ridge_curve, ridge_ladder
 
 FEWEST_RACERS, MOST_RACERS = 2, 6
 USUAL_MINI_BATCH = 32
@@ -45,6 +45,8 @@ def _penalties(problem: gd.LeastSquares) -> list[Racer]:
     """None, one that tames the gentle directions of the bowl, and one that rivals its steepest."""
     ridges = ridge_ladder(problem)
     mild, heavy = ridges[len(ridges) // 2], ridges[-len(ridges) // 8]
+    if problem.held_out:
+        mild = ridge_curve(problem, ridges[ridges < heavy]).best
     return [GLIDE | {"ridge": float(ridge)} for ridge in (0, mild, heavy)]
 
 

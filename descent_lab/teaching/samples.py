@@ -28,6 +28,8 @@ class Sample:
     preset: Settings = DEFAULTS
     window: Window | None = None
     """The ranges of θ0 and θ1 for the surface of the unscaled line."""
+    race: str = "batches"
+    """The race that Compare opens on."""
 
     def load(self) -> Table:
         """The table, with its columns named in the current language."""
@@ -152,6 +154,7 @@ SAMPLES = {
         _file("wave.csv"),
         {},
         Settings(degree=9, holdout=12, holdout_from="end"),
+        race="degrees",
     ),
     "tips": Sample(
         Message("Restaurant tips"),
@@ -166,7 +169,7 @@ SAMPLES = {
             "time": Message("meal"),
             "tip": Message("tip"),
         },
-        Settings(features=("total_bill",)),
+        Settings(target="tip", features=("total_bill",)),
     ),
     "gapminder": Sample(
         Message("Wealth and life expectancy"),
@@ -179,7 +182,7 @@ SAMPLES = {
             "log10 gdpPercap": Message("log10 of GDP per head"),
             "lifeExp": Message("life expectancy"),
         },
-        Settings(features=("log10 gdpPercap",)),
+        Settings(target="lifeExp", features=("log10 gdpPercap",)),
     ),
 }
 FIRST_SAMPLE = "age-height"

@@ -5,6 +5,7 @@ from functools import cache
 import streamlit as st
 
 from descent_lab.experiment import Experiment
+from descent_lab.figures.packing import Json
 from descent_lab.figures.scene import opening_scene
 from descent_lab.messages import _, language, speaking
 from descent_lab.teaching.lessons import LESSONS
@@ -39,7 +40,6 @@ def show_lesson(session: Session, key: str) -> None:
     lesson, experiments = LESSONS[key], _experiments(key, language.get())
     quiz = lesson.quiz(*experiments)
     guess, remember = remembered(f"guess {key}", None)
-    scene = session.pipeline.keep("scene", (key, language.get()), lambda: lesson.scene(experiments))
     with st.container():
         with st.container(horizontal=True, vertical_alignment="center"):
             text.headline(_title(key), "lesson")
@@ -56,20 +56,30 @@ def show_lesson(session: Session, key: str) -> None:
         if guess is None:
             text.aside(_("Make a prediction, and the answer plays here."))
         else:
-            mark = _("Right.") if guess == quiz.right else _("Not quite.")
+            wrong = _("Not quite: the answer is “{answer}”.", answer=quiz.options[quiz.right])
+            mark = _("Right.") if guess == quiz.right else wrong
             text.say(f"{mark} {quiz.answer}")
     if guess is None:
-        play(opening_scene(scene), "lesson_setting")
+        # The first run alone, so that the others' curves do not give the answer away.
+        play(opening_scene(_scene(session, key, experiments[:1])), "lesson_setting")
         return
-    play(scene, "lesson_player")
-    with st.container(horizontal=True):
-        for index, (name, experiment) in enumerate(named(experiments).items()):
-            label = (
-                _("Open it in Descend")
-                if len(experiments) == 1
-                else _("Open run {name} in Descend", name=name)
-            )
-            if st.button(label, key=f"open-{index}", icon=":material/open_in_new:"):
-                session.use(lesson.sample)
-                session.settings = experiment.settings
-                st.switch_page(shell.HOME)
+    shown = _choose_runs(key, experiments)
+    play(_scene(session, key, shown), "lesson_player")
+    if len(shown) == 1 and st.button(_("Open it in Descend"), key="open", icon=":material/open_in_new:"):
+        session.use(lesson.sample)
+        session.settings = shown[0].settings
+        st.switch_page(shell.HOME)
+
+
+def _scene(session: Session, key: str, shown: list[Experiment]) -> Json:
+    return session.pipeline.keep("scene", (key, shown), lambda: LESSONS[key].scene(shown))
+
+
+def _choose_runs(key: str, experiments: list[Experiment]) -> list[Experiment]:
+    """Together, runs share the first one's surface. Alone, each has its own."""
+    if len(experiments) == 1:
+        return experiments
+    chosen, remember = remembered(f"run {key}", 0)
+    names = dict(enumerate([_("All runs"), *(name.replace(".", r"\.", 1) for name in named(experiments))]))
+    switch(_("Runs to play"), f"run-{key}", names, chosen, remember, label_visibility="collapsed")
+    return [experiments[chosen - 1]] if chosen else experiments

@@ -7,7 +7,7 @@ from descent_lab.experiment import Experiment
 from descent_lab.messages import _
 from descent_lab.wording.markup import Grid
 from descent_lab.wording.numbers import brief, readable
-from descent_lab.wording.verdict import STATUS_LABELS, settings_parts
+from descent_lab.wording.verdict import STATUS_LABELS, order_notes, settings_parts
 from gd_core.advice.status import NEAR_ENOUGH
 
 
@@ -28,10 +28,21 @@ def named(racers: Sequence[Experiment]) -> dict[str, Experiment]:
     }
 
 
+def race_notes(racers: Mapping[str, Experiment]) -> list[str]:
+    """What the names leave unsaid."""
+    first, *others = (settings_parts(racer).values() for racer in racers.values())
+    shared = [part for part in first if all(part in parts for parts in others)]
+    notes = [_("All runs: {settings}.", settings=" · ".join(shared))] if shared else []
+    for number, racer in enumerate(racers.values(), 1):
+        notes += [_("Run {number}: {cause}", number=number, cause=note) for note in order_notes(racer.run)]
+    return notes
+
+
 def _effort(racer: Experiment, step: int | None) -> list[str]:
     if step is None:
         return ["–"] * 3
-    return [brief(round(float(racer.clock_at(step, clock)), 2), 15) for clock in ("steps", "epochs", "rows")]
+    amounts = (racer.clock_at(step, clock) for clock in ("steps", "epochs", "rows"))
+    return [f"{amount:,.2f}".rstrip("0").rstrip(".") for amount in amounts]
 
 
 def _near_from(run: gd.Run) -> int | None:
@@ -40,12 +51,12 @@ def _near_from(run: gd.Run) -> int | None:
     return int(near[0]) if len(near) else run.converged_step
 
 
-def _results(racer: Experiment) -> dict[str, str]:
+def _results(racer: Experiment, penalised: bool) -> dict[str, str]:
     run = racer.run
     results = {
         _("Rate"): brief(run.plan.rate, 6),
         _("Ends"): str(STATUS_LABELS[run.status]),
-        _("Final cost"): readable(run.cost),
+        _("Final cost, with the penalty") if penalised else _("Final cost"): readable(run.cost),
     }
     if run.held_out_costs is not None:
         results[_("Held-out cost")] = readable(run.held_out_costs[-1])
@@ -55,6 +66,7 @@ def _results(racer: Experiment) -> dict[str, str]:
 
 
 def race_table(racers: Mapping[str, Experiment]) -> Grid:
-    rows = {name: _results(racer) for name, racer in racers.items()}
+    penalised = any(racer.problem.ridge for racer in racers.values())
+    rows = {name: _results(racer, penalised) for name, racer in racers.items()}
     head = max(rows.values(), key=len)
     return [[_("Run"), *head], *([name, *(row.get(key, "–") for key in head)] for name, row in rows.items())]

@@ -147,17 +147,21 @@ def settings_summary(experiment: Experiment) -> str:
     return " · ".join(settings_parts(experiment).values())
 
 
+def order_notes(run: gd.Run) -> list[Message]:
+    if "order" not in run.chosen or run.plan.order is not gd.Order.FILE:
+        return []
+    return [
+        Message(
+            "The rows are taken in file order: shuffled, this many epochs would take too long to compute."
+        )
+    ]
+
+
 def data_notes(experiment: Experiment) -> list[Message]:
     """What the reader of the verdict has to know about the data behind it."""
     dataset = experiment.dataset
     dropped = Plural("{count:,} row was dropped.", "{count:,} rows were dropped.", dataset.rows_dropped)
-    notes = [dropped] * bool(dataset.rows_dropped) + list(dataset.notes)
-    if "order" in experiment.run.chosen and experiment.run.plan.order is gd.Order.FILE:
-        notes.append(
-            Message(
-                "The rows are taken in file order: shuffled, this many epochs would take too long to compute."
-            )
-        )
+    notes = [dropped] * bool(dataset.rows_dropped) + list(dataset.notes) + order_notes(experiment.run)
     if experiment.problem.cancels:
         notes.append(
             Message(

@@ -14,13 +14,14 @@ from descent_lab.figures.tracks import CLOCKS
 from descent_lab.messages import Message, Refusal, _, language
 from descent_lab.settings import Settings
 from descent_lab.teaching.races import FEWEST_RACERS, MOST_RACERS, OWN_SETTINGS, RACES, Racer, settings_of
+from descent_lab.teaching.samples import SAMPLES
 from descent_lab.ui import text
 from descent_lab.ui.descend.share import copy_links, downloads
 from descent_lab.ui.player import play
 from descent_lab.ui.progress import progress_bar
 from descent_lab.ui.session import Session
-from descent_lab.ui.widgets import Form, blame_last_field, linked, linked_text, switch
-from descent_lab.wording.race import named, race_table
+from descent_lab.ui.widgets import Form, blame_last_field, linked_text, switch
+from descent_lab.wording.race import named, race_notes, race_table
 
 _FIELD_WIDTHS = {"rule": 130, "scale": 180, "degree": 90}
 _USUAL_WIDTH = 105
@@ -38,7 +39,9 @@ class LineUp:
 
     @classmethod
     def of(cls, session: Session) -> "LineUp":
-        race, clock = linked("race", RACES)[0], linked_text("clock")[0]
+        race, clock = linked_text("race")[0], linked_text("clock")[0]
+        if race not in RACES:
+            race = SAMPLES[session.source].race if session.source in SAMPLES else next(iter(RACES))
         return cls(race, _edited_racers(session), clock if clock in CLOCKS else RACES[race].clock)
 
     def in_address(self) -> dict[str, str]:
@@ -66,11 +69,12 @@ def show_race(session: Session, line_up: LineUp) -> None:
     entries = [settings_of(racer, session.settings) for racer in racers]
     with st.container():
         _choose(line_up)
-        runs = _run_all(session, entries)
+        if runs := _run_all(session, entries):
+            text.aside(*race_notes(runs))
     with st.container():
         if runs:
             _show_runs(session, runs, line_up.clock)
-    _edit(racers, entries)
+    _edit(line_up, racers, entries)
     if runs:
         copy_links(session)
         downloads(runs, line_up.clock)
@@ -117,15 +121,16 @@ def _run_all(session: Session, entries: list[Settings]) -> dict[str, Experiment]
     return named(experiments)
 
 
-def _edit(racers: list[Racer], entries: list[Settings]) -> None:
-    remember = linked_text("racers")[1]
+def _edit(line_up: LineUp, racers: list[Racer], entries: list[Settings]) -> None:
+    set_race, set_racers = linked_text("race")[1], linked_text("racers")[1]
 
-    def line_up(changed: list[Racer]) -> None:
-        remember(links.write_runs(changed))
+    def enter(changed: list[Racer]) -> None:
+        set_race(line_up.race)  # and so its clock, whichever sample comes next
+        set_racers(links.write_runs(changed))
 
     def change(index: int, values: Mapping[str, Any]) -> None:
         racers[index] = racers[index] | dict(values)
-        line_up(racers)
+        enter(racers)
 
     text.heading(_("Change the runs"))
     text.aside(_("Every other setting comes from the sidebar."))
@@ -140,7 +145,7 @@ def _edit(racers: list[Racer], entries: list[Settings]) -> None:
                 key=f"remove{index}",
                 type="tertiary",
                 disabled=len(racers) <= FEWEST_RACERS,
-                on_click=line_up,
+                on_click=enter,
                 args=(racers[:index] + racers[index + 1 :],),
             )
     st.button(
@@ -148,6 +153,6 @@ def _edit(racers: list[Racer], entries: list[Settings]) -> None:
         key="add",
         icon=":material/add:",
         disabled=len(racers) >= MOST_RACERS,
-        on_click=line_up,
+        on_click=enter,
         args=([*racers, racers[-1]],),
     )

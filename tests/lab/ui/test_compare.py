@@ -78,3 +78,19 @@ def test_the_best_degree_of_the_wave_is_loaded_by_a_button():
     widget(app.button, "best").click().run()
     assert address(app)["degree"] == "3"
     assert "overfits" not in words(app)
+
+
+def test_a_race_says_what_its_names_do_not():
+    assert "All runs: Batch · Newton · rate 0.2" in words(opened("compare", sample="wave"))
+    assert "Run 3: The rows are taken in file order" in words(
+        opened("compare", sample="wave", race="batches")
+    )
+
+
+def test_a_lessons_run_can_be_played_alone_and_opened():
+    app = opened("learn", lesson="scaling")
+    widget(app.segmented_control, "guess-scaling").set_value(0).run()
+    assert "Not quite: the answer is “About 50×”." in words(app)
+    widget(app.segmented_control, "run-scaling").set_value(1).run()
+    widget(app.button, "open").click().run()
+    assert session(app).settings.scale == "none"
