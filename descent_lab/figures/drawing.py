@@ -17,6 +17,7 @@ from descent_lab.figures.tracks import Labels, Track
 from descent_lab.figures.views import contours, curves, fit, surface
 from descent_lab.figures.views.surface import Window
 from descent_lab.figures.words import words
+from descent_lab.messages import _
 from gd_core.advice.ladder import Previews
 
 
@@ -69,7 +70,12 @@ def draw(
         flags.append(timing.flag(lead, notice.step, notice.text, style.INK))
         shown_notice = flags[-1] | {"rests": True}
     elif notice and until is not None:
-        shown_notice = {"clock": until, "text": notice.text, "rests": False}
+        text = _("Out of the picture from step {step:,} on. {reason}", step=int(until), reason=notice.text)
+        shown_notice = {
+            "clock": until,
+            "text": text if until < lead.clock[-1] else notice.text,
+            "rests": False,
+        }
     return pack(
         {
             "id": fingerprint([track.costs for track in tracks], clock),

@@ -7,7 +7,7 @@ import numpy as np
 
 import gd_core as gd
 from descent_lab.figures.packing import Json, Near, near_each
-from descent_lab.figures.style import Array
+from descent_lab.figures.style import Array, with_minus
 from descent_lab.figures.tracks import Track, symbols
 from descent_lab.messages import _
 from descent_lab.wording.numbers import brief
@@ -80,15 +80,23 @@ class Landscape:
         moved = problem.exact_theta + np.eye(problem.size)[list(self.pair)] * spans[:, None]
         return (problem.basis_weights(moved) - problem.basis_weights(problem.exact_theta)) / spans[:, None]
 
+    def scaling_note(self) -> str:
+        return _("θ is for the scaled features.") * (self.problem.scale != "none")
+
     def note(self) -> str:
         problem = self.problem
-        notes = [_("θ is for the scaled features.")] * (problem.scale != "none")
+        notes = [self.scaling_note()]
         others = [index for index in range(problem.size) if index not in self.pair]
         if others:
             held = [f"{symbols(problem)[i]} = {brief(problem.exact_theta[i])}" for i in others[:2]]
             listed = ", ".join(held + ["…"] * (len(others) > 2))
-            notes.append(_("The path is a projection. Held at the exact solution: {values}.", values=listed))
-        return " ".join(notes).replace("….", "…")
+            notes.append(
+                _(
+                    "The path is a projection. Held at the exact solution: {values}.",
+                    values=with_minus(listed),
+                )
+            )
+        return " ".join(notes).strip().replace("….", "…")
 
     def as_json(self, spans: Array) -> Json:
         """All that the player needs to turn any point into its fit and its cost."""

@@ -31,6 +31,8 @@ def pack(scene: Json) -> Json:
 
     def convert(value: Any) -> Any:
         match value:
+            case np.generic() | np.ndarray(ndim=0):
+                return value.item()
             case np.ndarray() | Near():
                 packed = _packed(value)
                 name = hashlib.blake2b(repr(packed).encode(), digest_size=6).hexdigest()
@@ -40,8 +42,6 @@ def pack(scene: Json) -> Json:
                 return {key: convert(item) for key, item in value.items()}
             case list() | tuple():
                 return [convert(item) for item in value]
-            case np.generic():
-                return value.item()
         return value
 
     return {**convert(scene), "arrays": arrays}

@@ -24,6 +24,11 @@ def as_text(name: str) -> str:
     return html.escape(name, quote=False).replace("%", "&#37;")
 
 
+def with_minus(numbers: str) -> str:
+    """A true minus sign for each hyphen, as Plotly's own ticks have."""
+    return numbers.replace("-", "−")
+
+
 def hover(*fields: tuple[str, str]) -> str:
     """A hover template with one line for each (label, Plotly variable)."""
     return "<br>".join(f"{as_text(label)}: %{{{field}:.6~g}}" for label, field in fields) + "<extra></extra>"
@@ -55,9 +60,11 @@ def log_axis(title: str, low: float, high: float) -> Json:
     decades = span[1] - span[0]
     # Powers of ten over a wide span, and 1, 2, 5 over a narrow one.
     ticks = (
-        {"dtick": -(-decades // 6)} if decades > 2 else {"dtick": "D2"} if decades > 0.8 else {"nticks": 5}
+        {"dtick": -(-decades // 6)} if decades > 2.5 else {"dtick": "D2"} if decades > 0.8 else {"nticks": 5}
     )
-    return axis(title, span) | {"type": "log", "tickformat": "~g", "minorloglabels": "complete"} | ticks
+    plain = decades <= 2.5 or -5 < span[0] < span[1] < 6
+    numbers = {"tickformat": ",~g"} if plain else {"exponentformat": "power"}
+    return axis(title, span) | {"type": "log", "minorloglabels": "complete"} | ticks | numbers
 
 
 def layout(**parts: object) -> Json:

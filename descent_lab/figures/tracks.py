@@ -9,7 +9,7 @@ import numpy as np
 import gd_core as gd
 from descent_lab.figures.batches import Batches
 from descent_lab.figures.packing import Json, Near, near_each
-from descent_lab.figures.style import LARGEST, SERIES, Array
+from descent_lab.figures.style import LARGEST, SERIES, Array, with_minus
 from descent_lab.messages import Message, _
 from descent_lab.wording.numbers import readable, vector
 from gd_core.trajectory import Trajectory
@@ -109,7 +109,9 @@ class Track:
 
     def readouts(self) -> list[str]:
         """A line for each frame: its coefficients, if they are few, and its costs."""
-        parts = [self._fits(), _named(_("cost"), self.costs), _named(_("held out"), self.held_out_costs)]
+        # A racer's share of the legend has no room for all three.
+        fits = [] if self.name and self.problem.held_out else self._fits()
+        parts = [fits, _named(_("cost"), self.costs), _named(_("held out"), self.held_out_costs)]
         return [", ".join(frame) for frame in zip(*filter(None, parts), strict=True)]
 
     def _fits(self) -> list[str]:
@@ -118,10 +120,10 @@ class Track:
             return []
         shown = [[*map(readable, values, self.digits)] for values in self.coefficients[:, -size:].tolist()]
         if not scaled:
-            return ["θ = " + vector(texts) for texts in shown]
+            return ["θ = " + with_minus(vector(texts)) for texts in shown]
         # Not θ, which is for the scaled feature.
         lines = ["ŷ = " + " + ".join(texts) + "x" for texts in shown]
-        return [line.replace("+ -", "− ") for line in lines]
+        return [with_minus(line.replace("+ -", "− ")) for line in lines]
 
     def as_json(self, path: list[Near] | None) -> Json:
         return {

@@ -38,9 +38,10 @@ export function downhillAt({ minimum, root }, point) {
 export function brief(value) {
   const rounded = Number(value.toPrecision(4));
   const plain = rounded === 0 || (Math.abs(rounded) >= 1e-4 && Math.abs(rounded) < 1e9);
-  return plain
+  const text = plain
     ? rounded.toLocaleString("en", { maximumSignificantDigits: 4 })
-    : rounded.toExponential().replace("+", "");
+    : rounded.toExponential();
+  return text.replace("+", "").replace("-", "−");
 }
 
 /** A point as a track of one frame, which every view knows how to draw. @param {Landscape} landscape @param {number[]} point @param {Words} words @returns {Pose} */

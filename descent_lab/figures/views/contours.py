@@ -40,7 +40,7 @@ def contour_view(terrain: Terrain, picks: bool) -> Json:
     traces = _rings(terrain, centre + half * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]))
     in_view = [spot for spot in terrain.minima if (np.abs(spot.point - centre) <= half).all()]
     keys = [spot.key() for spot in reversed(in_view) if spot.color == style.INK]
-    notes = [_("The axes' scales differ.")] * (not equal_scales)
+    notes = [landscape.scaling_note(), _("The axes' scales differ.") * (not equal_scales)]
     if any(spot.hollow and spot not in in_view for spot in terrain.minima):
         notes.append(_("The minimum without the penalty is out of view."))
     marks = []
@@ -59,8 +59,8 @@ def contour_view(terrain: Terrain, picks: bool) -> Json:
         marks=marks + terrain.path_marks(landscape.cost_at(_CEILING * terrain.rim)),
         keys=keys,
         options=["downhill"],
-        note=" ".join(notes),
-        hint=_hint(picks) * (len(keys) == 1),
+        note=" ".join(filter(None, notes)),
+        hint=_hint(picks) * (len(keys) == 1 and landscape.problem.size == 2),
         picks=picks,
         probes=True,
     )

@@ -62,55 +62,68 @@ def _faint(
 
 def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
     time_axis = _time_axis(tracks, clock, until)
-    traces = [_faint(track, track.costs, {}, time_axis, _("cost")) for track in tracks]
-    marks = [track.mark("series") for track in tracks]
-    shown = [track.costs[track.clock <= _horizon(until)] for track in tracks]
+    traces, marks, shown = [], [], []
+    for track in tracks:
+        watched = track.clock <= _horizon(until)
+        traces.append(_faint(track, track.costs, {}, time_axis, _("cost")))
+        shown.append(track.costs[watched])
+        if (held_out := track.held_out_costs) is not None:
+            color = track.color if len(tracks) > 1 else _HELD_OUT
+            traces.append(_faint(track, held_out, {"color": color, "dash": "dot"}, time_axis, _("held out")))
+            traces += _marked(track, track.early_stop_step, held_out, time_axis, "star", color)
+            marks.append(track.mark("series", own=True, y=Near(held_out), color=color, hollow=True))
+            shown.append(held_out[watched])
+        traces += _marked(track, track.converged_step, track.costs, time_axis, "arrow-down", track.color)
+        marks.append(track.mark("series"))
+
     lowest = {readable(track.problem.best_cost): track for track in tracks}
+    values = np.concatenate(shown)
+    start = max(track.costs[0] for track in tracks if track.clock[0] <= tracks[0].clock[0]) or 1.0
+    high = min(values.max(), start * _MOST_RISE) or 1.0
+    best = min(track.problem.best_cost for track in tracks)
+    low = max(min(best or high, values.min(), high / 2), high * 1e-16)
     floors = [
         style.level(track.problem.best_cost, track.color if len(lowest) > 1 else style.MUTED)
         for track in lowest.values()
+        if track.problem.best_cost >= low
     ]
-    floor_name = (
-        _("lowest possible") if len(lowest) > 1 else _("lowest possible: {cost}", cost=next(iter(lowest)))
+    floor_name = _("lowest possible") if len(lowest) > 1 else _("lowest possible: {cost}", cost=min(lowest))
+    linear = style.layout(
+        xaxis=time_axis, yaxis=style.axis(_("cost"), style.padded([0, min(high, start * 20)])), shapes=floors
     )
-    keys = [*_held_out_keys(tracks), style.key(floor_name, style.MUTED, "dashed")]
-    for track in tracks:
-        if (costs := track.held_out_costs) is not None:
-            color = track.color if len(tracks) > 1 else _HELD_OUT
-            traces.append(_faint(track, costs, {"color": color, "dash": "dot"}, time_axis, _("held out")))
-            traces += _early_stop(track, costs, color, time_axis)
-            marks.insert(0, track.mark("series", own=True, y=Near(costs), color=color, hollow=True))
-            shown.append(costs[track.clock <= _horizon(until)])
-
-    best, values = min(floor["y0"] for floor in floors), np.concatenate(shown)
-    start = max(track.costs[0] for track in tracks if track.clock[0] <= tracks[0].clock[0]) or 1.0
-    high = min(values.max(), start * _MOST_RISE) or 1.0
-    low = max(min(best or high, values.min(), high / 2), high * 1e-16)
-    floors = [floor for floor in floors if floor["y0"] >= low]
-    log_layout = style.layout(
-        xaxis=time_axis, yaxis=style.log_axis(_("cost"), low, _HEADROOM * high), shapes=floors
-    )
-    linear_axis = style.axis(_("cost"), style.padded([0, min(high, start * 20)]))
+    log = linear | {"yaxis": style.log_axis(_("cost"), low, _HEADROOM * high)}
     return style.view(
         "cost",
         _("Cost"),
         traces,
-        log_layout | {"yaxis": linear_axis},
+        linear,
         marks=marks,
-        keys=keys,
+        keys=[*_held_out_keys(tracks), style.key(floor_name, style.MUTED, "dashed"), *_converged_key(tracks)],
         options=["log"],
-        variants={"log": {"figure": {"data": traces, "layout": log_layout}}},
+        variants={"log": {"figure": {"data": traces, "layout": log}}},
     )
 
 
-def _early_stop(track: Track, costs: Array, color: str, time_axis: Json) -> list[Json]:
-    """The lowest point of the held-out cost."""
-    if track.early_stop_step is None:
+def _marked(
+    track: Track, step: int | None, costs: Array, time_axis: Json, symbol: str, color: str
+) -> list[Json]:
+    """A marker on a curve, if it has that step."""
+    if step is None:
         return []
-    frame = track.frame_of(track.early_stop_step)
-    x = _on_axis(track.clock[[frame]], time_axis)
-    marker = {"color": color, "size": 13, "symbol": "star"}
-    return [style.dots(x, [costs[frame]], marker, style.hover((_("held out"), "y"))) | {"name": "early stop"}]
+    frame = [track.frame_of(step)]
+    marker = {"color": color, "size": 12, "symbol": symbol}
+    return [
+        style.dots(_on_axis(track.clock[frame], time_axis), costs[frame], marker, "") | {"hoverinfo": "skip"}
+    ]
+
+
+def _converged_key(tracks: list[Track]) -> list[Json]:
+    if all(track.converged_step is None for track in tracks):
+        return []
+    if len(tracks) > 1:
+        return [style.key(_("converged"), style.MUTED, "pointer")]
+    name = _("converged: step {step:,}", step=tracks[0].converged_step)
+    return [style.key(name, tracks[0].color, "pointer")]
 
 
 def _held_out_keys(tracks: list[Track]) -> list[Json]:
@@ -159,8 +172,13 @@ def _on_one_axis(values: Array, framed: Array, exact: Array) -> tuple[Array, Jso
         return values, style.axis(_("value"), style.padded(framed))
     low, high = np.floor(np.log10([smallest, 10 * np.abs(framed).max()]))
     powers = 10 ** np.arange(high, low, -np.ceil((high - low) / 3))
-    ticks = np.concatenate([-powers, [0], powers])
     unit = 10**low
-    marked = {"tickvals": np.arcsinh(ticks / unit), "ticktext": [brief(tick) for tick in ticks]}
+    # Ticks too near zero would crowd its own.
+    powers = powers[np.arcsinh(powers / unit) > np.ptp(np.arcsinh(framed / unit)) / 9]
+    ticks = np.concatenate([-powers, [0], powers])
+    marked = {
+        "tickvals": np.arcsinh(ticks / unit),
+        "ticktext": [style.with_minus(brief(tick)) for tick in ticks],
+    }
     span = style.padded(np.arcsinh(framed / unit))
     return np.arcsinh(values / unit), style.axis(_("value (signed log)"), span) | marked

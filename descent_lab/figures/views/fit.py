@@ -37,6 +37,8 @@ def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, inter
     spec |= _over_feature(tracks, labels, rows)
     if terrain and len(tracks) == 1:
         spec["handles"] = _handles(terrain, rows)
+        if spec["handles"] and interactive and len(spec["keys"]) < 3:
+            spec["hint"] = _("Drag the line by its handles.")
     if interactive and len(rows.y) == rows.total <= MOST_EDITABLE_POINTS:
         spec["options"].append("edit")
         spec["editable"] = _editable(lead.problem)
@@ -92,7 +94,7 @@ def _flat_frame(
         yaxis=y_axis | {"domain": [inner, 1] if below else [0, inner]},
         shapes=[shade | on_paper | {"line": {"width": 0}, "layer": "below"}],
         annotations=[
-            label | {"x": 0, "y": level, "xshift": -3, "text": brief(start).replace("-", "−")},
+            label | {"x": 0, "y": level, "xshift": -3, "text": style.with_minus(brief(start))},
             label | {"x": 1, "y": inner + 0.3 * (outer - inner), "text": _("not to scale"), "opacity": 0.75},
         ],
     )
@@ -103,7 +105,7 @@ def _over_feature(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
     lead, titles = tracks[0], (labels.features[0], labels.target)
     x, y = rows.X[:, 0], rows.y
     x_span = style.padded(x)
-    across = np.linspace(*x_span, 160 if max(track.problem.degree for track in tracks) > 1 else 60)
+    across = np.linspace(*x_span, 320 if max(track.problem.degree for track in tracks) > 1 else 60)
     at_start = lead.problem.predict(lead.thetas[0], across[:, None])
     figure_layout, band = _flat_frame(titles, x_span, y, at_start)
     tooltip = style.hover((titles[0], "x"), (titles[1], "y"))
@@ -118,7 +120,8 @@ def _over_feature(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
         for track, heights in zip(tracks, exact, strict=True):
             traces.append(style.line(across, heights, style.DASHED | {"color": track.color}, opacity=0.5))
     curves = [
-        track.mark("curve", x=across, basis=list(track.problem.basis(across[:, None]).T)) for track in tracks
+        track.mark("curve", x=across, basis=[*map(Near, track.problem.basis(across[:, None]).T)])
+        for track in tracks
     ]
     return {
         "title": _("Data and fit"),

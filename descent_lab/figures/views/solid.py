@@ -46,7 +46,7 @@ def round_ticks(low: float, high: float, most: int = 5) -> dict[float, str]:
     step = power * next(factor for factor in (1, 2, 5, 10) if factor * power >= rough * 0.999)
     digits = int(np.log10(max(abs(low), abs(high), step) / step)) + 2
     values = (np.ceil(low / step) + np.arange(most + 1)) * step + 0.0
-    return {float(value): brief(value, digits).replace("-", "−") for value in values if value <= high}
+    return {float(value): style.with_minus(brief(value, digits)) for value in values if value <= high}
 
 
 def _short(title: str) -> str:

@@ -74,7 +74,7 @@ def _camera(places: Array, bends: Array, size: Array) -> Json:
     azimuth = aside if slopes[aside] < 0.95 * slopes[-aside] else -aside
     return {
         "azimuth": azimuth,
-        "elevation": np.clip(np.degrees(np.arctan(1.18 * slopes[azimuth])), *_ELEVATIONS),
+        "elevation": np.clip(np.degrees(np.arctan(1.33 * slopes[azimuth])), *_ELEVATIONS),
     }
 
 

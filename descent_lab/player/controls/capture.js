@@ -5,7 +5,7 @@ import { element } from "../dom.js";
 
 const PADDING = 12;
 const CLIP_TYPES = ["video/mp4;codecs=avc1", "video/webm;codecs=vp8", "video/webm"];
-const SIGNS = { diamond: "◆", "hollow-diamond": "◇", dot: "●", ring: "○", star: "★" };
+const SIGNS = { diamond: "◆", "hollow-diamond": "◇", dot: "●", ring: "○", star: "★", pointer: "▼" };
 const WORDS = ".gd-view strong, .gd-key, .gd-note";
 
 /** @param {Blob} blob @param {string} name */
@@ -70,7 +70,9 @@ async function copyOf(viewGrid, captions, scale) {
     layer.textBaseline = "middle";
     return layer;
   });
-  for (const { still, box } of stills) backdrop.drawImage(still, box.x, box.y, box.width, box.height);
+  for (const { still, box } of stills) {
+    backdrop.drawImage(still, box.x, box.y, still.width / scale, still.height / scale);
+  }
   for (const node of viewGrid.grid.querySelectorAll(WORDS)) copyText(backdrop, node);
   for (const swatch of viewGrid.grid.querySelectorAll(".gd-swatch")) {
     const { x, y, width, height } = swatch.getBoundingClientRect();

@@ -72,7 +72,7 @@ export class Transport {
   showFlags(flags, { clock, seconds }) {
     const nodes = flags.map((flag) => {
       const tick = lastAtMost(clock, flag.clock);
-      const node = Object.assign(element("i", "gd-flag"), {
+      const node = Object.assign(element("i", "gd-flag gd-pointer"), {
         title: flag.text,
         onclick: () => this.playhead.goTo(tick),
       });

@@ -1,6 +1,6 @@
 import { element } from "../dom.js";
 import { minus, moved } from "../landscape.js";
-import { keptIn } from "../marks/brush.js";
+import { holds, keptIn } from "../marks/brush.js";
 import { fitted } from "../marks/fits.js";
 import { ARROW_KEYS, follow, pixelUnder } from "./press.js";
 
@@ -30,16 +30,19 @@ export class Handles {
     return this.nodes.some((node) => node === target);
   }
 
-  /** A handle waits at the edge for a line that is out of sight. @param {Geometry} geometry @param {Pose | null} pose */
+  /** A handle waits at the edge for a line that is out of sight, unless it has diverged. @param {Geometry} geometry @param {Pose | null} pose */
   place(geometry, pose) {
-    const { spec, editor, words } = this.view;
+    const { spec, editor, words, grid } = this.view;
     const handles = pose?.track.weights && !editor.frozen ? spec.handles : null;
     if (handles && pose) this.heights = fitted(handles.basis, pose);
+    const pixels = Array.from(handles?.x ?? [], (x, index) => geometry.project(x, this.heights[index]));
+    const gone = pose?.track.diverges && !pixels.some((pixel) => holds(geometry.box, pixel));
     this.nodes.forEach((node, index) => {
-      const hidden = !handles || index >= handles.x.length;
+      const hidden = Boolean(gone) || index >= pixels.length;
       if (node.hidden !== hidden) node.hidden = hidden;
-      if (!handles || hidden) return;
-      const [x, y] = keptIn(geometry.box, geometry.project(handles.x[index], this.heights[index]));
+      if (hidden) return;
+      const [x, y] = keptIn(geometry.box, pixels[index]);
+      node.classList.toggle("gd-shy", !grid.scene?.interactive);
       node.style.transform = `translate(${x}px, ${y}px)`;
       node.classList.toggle("gd-held", pose?.standIn === "probe");
       if (node.title !== words.handle) node.title = words.handle;

@@ -24,7 +24,7 @@ const PAINTERS = {
   batch: drawBatch,
   arrow: drawArrow,
 };
-// A dot on the edge of the frame should still be whole.
+// A series begins on the edge of a log axis, where its ball should still be whole.
 const RIM = 8;
 
 /** @param {Easel} easel @param {Mark[]} marks @param {(Pose | null)[]} poses one for each track @param {Pose | null} probe */
@@ -34,7 +34,7 @@ export function drawMarks(easel, marks, poses, probe) {
   const paint = (mark, pose) => {
     if (!pose || (pose.standIn && mark.own) || ("basis" in mark && !pose.track.weights)) return;
     brush.using(mark.color ?? pose.track.color, () => {
-      brush.clip(geometry.box, RIM * brush.size);
+      brush.clip(geometry.box, mark.kind === "series" ? RIM * brush.size : 0);
       PAINTERS[mark.kind](easel, mark, pose);
     });
   };

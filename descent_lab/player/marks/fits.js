@@ -24,23 +24,21 @@ function pixelsAt({ project }, { x, y }, heights) {
   });
 }
 
+/**
+ * Keep to the part of the view that is to scale, unless the whole fit is in the band. Across its edge, a line would bend.
+ * @param {Easel} easel @param {Pixel[]} fit
+ */
+function keepToScale({ brush, geometry: { scaled } }, fit) {
+  if (fit.some((pixel) => holds(scaled, pixel))) brush.clip(scaled);
+}
+
 /** @param {Easel} easel @param {CurveMark} mark @param {Pose} pose */
-export function drawCurve({ brush, geometry, tracks }, mark, pose) {
+export function drawCurve(easel, mark, pose) {
+  const { brush, geometry, tracks } = easel;
   const pixels = pixelsAt(geometry, mark, fitted(mark.basis, pose));
-  const { box, scaled } = geometry;
-  const width = tracks > 1 ? 3.2 - (1.3 * mark.track) / (tracks - 1) : 2.8;
-  const { color } = pose.track;
-  if (scaled !== box) {
-    // A line that is partly in the band bends at its edge, so that part must not look like the line itself.
-    const crossing = pixels.some((pixel) => holds(scaled, pixel));
-    brush.using(color, () =>
-      crossing ? brush.stroke([pixels], 1.2, [2, 4]) : brush.stroke([pixels], width),
-    );
-  }
-  brush.using(color, () => {
-    brush.clip(scaled);
-    brush.stroke([pixels], width);
-  });
+  const { box } = geometry;
+  keepToScale(easel, pixels);
+  brush.stroke([pixels], tracks > 1 ? 3.2 - (1.3 * mark.track) / (tracks - 1) : 2.8);
   // Point to a line that has left the frame.
   const [middle, bottom] = [box.left + box.width / 2, box.top + box.height];
   if (pixels.every(([, y]) => y < box.top)) brush.arrow([middle, box.top + 20], [middle, box.top], 2);
@@ -72,10 +70,12 @@ export function drawSheet({ brush, geometry, tracks }, mark, pose) {
 }
 
 /** @param {Easel} easel @param {RowsMark} mark @param {Pose} pose */
-export function drawResiduals({ brush, geometry, options }, mark, pose) {
+export function drawResiduals(easel, mark, pose) {
+  const { brush, geometry, options } = easel;
   if (!options.has("residuals") && pose.standIn !== "probe") return;
   const { context, size } = brush;
   const ends = pixelsAt(geometry, mark, fitted(mark.basis, pose));
+  if (!mark.moving) keepToScale(easel, ends);
   context.globalAlpha = ends.length > CROWD ? 0.15 : 0.55;
   pixelsAt(geometry, mark, mark.actual).forEach(([left, top], row) => {
     context.fillRect(left - size / 2, top, size, ends[row][1] - top);

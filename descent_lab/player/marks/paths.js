@@ -2,7 +2,6 @@
 import { costAt } from "../landscape.js";
 import { distance, holds, keptIn, withinReach } from "./brush.js";
 
-/** @import { Brush } from "./brush.js" */
 /** @import { Easel } from "./draw.js" */
 
 const MOST_BEADS = 120;
@@ -72,15 +71,8 @@ function ballRadius({ tracks }, { track }) {
   return tracks > 1 ? 7.5 - (3.5 * track) / (tracks - 1) : 6;
 }
 
-/** Beside a pixel and inside the box. @param {Brush} brush @param {Box} box @param {string} text @param {Pixel} pixel */
-function label(brush, { left, top, width, height }, text, [x, y]) {
-  const [half, rise] = [brush.measure(text) / 2 + 4, 18 * brush.size];
-  const room = { left: left + half, top: top + rise / 2, width: width - 2 * half, height: height - rise };
-  brush.tag(text, keptIn(room, [x, y - rise < room.top ? y + rise : y - rise]));
-}
-
 /** @param {Easel} easel @param {PathMark} mark @param {Pose} pose */
-export function drawPath(easel, mark, { track, frame, blend, standIn }) {
+export function drawPath(easel, mark, { track, frame, blend }) {
   const { brush, geometry, landscape } = easel;
   const { path } = track;
   if (!path || !landscape) return;
@@ -109,7 +101,6 @@ export function drawPath(easel, mark, { track, frame, blend, standIn }) {
     1.15 * width,
   );
   if (gone && pixels.length > 1) return brush.arrow(pixels[pixels.length - 2], head, 0.01, 12);
-  if (standIn === "probe" && !hides) label(brush, geometry.box, track.readouts[0], head);
   const behind = !inSight(points.length - 1);
   brush.using(color, () => brush.ball(head, ballRadius(easel, mark), behind), behind ? 0.7 : 1);
 }
@@ -122,7 +113,10 @@ export function drawSeries(easel, mark, pose) {
   const values = mark.y ?? track.costs;
   const { pixels } = trail(geometry, (index) => [track.clock[index], values[index]], frame, blend);
   const head = pixels[pixels.length - 1];
-  brush.stroke([pixels], Math.max(1.5, 2.4 - pixels.length / 900), mark.hollow ? [2, 3] : []);
+  brush.using(mark.color ?? track.color, () => {
+    brush.clip(geometry.box);
+    brush.stroke([pixels], Math.max(1.5, 2.4 - pixels.length / 900), mark.hollow ? [2, 3] : []);
+  });
   if (holds(geometry.box, head)) brush.ball(head, ballRadius(easel, mark) - 0.5, mark.hollow);
 }
 
@@ -141,5 +135,6 @@ function drawLevel({ brush, geometry: { box, project } }, { costs, readouts }) {
       ],
       1.8,
     );
-  label(brush, box, readouts[1] + past, [box.left + 0.6 * box.width, y + 5]);
+  const rise = 12 * brush.size;
+  brush.tag(readouts[1] + past, [box.left + 0.6 * box.width, y - 2 * rise < box.top ? y + rise : y - rise]);
 }

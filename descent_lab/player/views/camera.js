@@ -119,12 +119,12 @@ export class Camera {
     };
   }
 
-  /** The same view, in Plotly's terms. */
-  viewport() {
-    const { box, origin, scale, solid } = this;
+  /** The same view, in Plotly's terms. @param {{width: number, height: number}} picture from the box's top left */
+  viewport({ width, height }) {
+    const { origin, scale, solid } = this;
     const { right, up, eye } = this.directions;
-    const unit = box.height / 2;
-    const shift = [(box.width / 2 - origin[0]) / unit, (origin[1] - box.height / 2) / unit];
+    const unit = height / 2;
+    const shift = [(width / 2 - origin[0]) / unit, (origin[1] - height / 2) / unit];
     const centre = moved([0, 0, 0], shift, [right, up]);
     /** @param {number[]} vector */
     const named = ([x, y, z]) => ({ x, y, z });

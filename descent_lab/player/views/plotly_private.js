@@ -29,7 +29,6 @@ export function solidScene(plot) {
     look(viewport) {
       for (const layout of [plot.layout, plot._fullLayout]) Object.assign(layout.scene, viewport);
       scene.setViewport(viewport);
-      scene.glplot.redraw();
     },
   };
 }

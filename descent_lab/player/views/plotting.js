@@ -3,6 +3,7 @@ import { element } from "../dom.js";
 export const PLOTLY_CONFIG = {
   displayModeBar: false,
   doubleClick: false,
+  plotGlPixelRatio: Math.max(1, devicePixelRatio),
   scrollZoom: false,
   showAxisDragHandles: false,
   showTips: false,

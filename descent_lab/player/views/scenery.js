@@ -48,14 +48,15 @@ class Lettering {
   /** If it is `needed`, it moves further out until it is clear. @param {Label} label */
   write({ text, pixel, outward }, needed = false) {
     const { brush, line, box } = this;
-    const half = brush.measure(text) / 2 + 0.2 * line;
+    const half = brush.measure(text) / 2 + (needed ? 0.7 : 0.2) * line;
     for (let gap = 0.15 * line; gap < (needed ? 8 : 0.2) * line; gap += 0.25 * line) {
       const wanted = pixel[0] + outward[0] * (half + gap);
       const x = Math.max(half, Math.min(box.width - half, wanted));
       const y = Math.max(0.6 * line, Math.min(box.height - 0.6 * line, pixel[1] + outward[1] * (line + gap)));
       if (
         this.written.some(
-          (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 1.1 * line,
+          (other) =>
+            Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < (needed ? 1.4 : 1.1) * line,
         )
       )
         continue;

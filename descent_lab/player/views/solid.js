@@ -10,6 +10,8 @@ const ELEVATIONS = { lowest: 2, highest: 88 };
 // A view that is taller than this for its width has height to spare, and is seen from higher up.
 const USUAL_SHAPE = 0.58;
 const MOST_LIFT = 10;
+// Plotly builds a scene again when its size changes, so its picture runs this far past the view's edges.
+const SPARE = 64;
 
 /** How far each view has been turned, by its name. It outlives them, and so a change of page. @type {Map<string, Angles>} */
 const turns = new Map();
@@ -24,7 +26,7 @@ export class SolidFigure {
     this.box = { left: 0, top: 0, width: 1, height: 1 };
     this.solid = /** @type {Solid} */ (view.spec.solid);
     this.camera = this.aim();
-    this.request = 0;
+    this.picture = { width: 0, height: 0 };
   }
 
   get moved() {
@@ -55,21 +57,24 @@ export class SolidFigure {
     this.box = { left: 0, top: 0, width, height };
     this.solid = spec.solid ?? this.solid;
     this.camera = this.aim();
-    const wanted = [spec.figure.signature, theme.signature, width, height].join();
+    const fits = (/** @type {"width" | "height"} */ side) =>
+      this.box[side] <= this.picture[side] && this.picture[side] <= 2 * this.box[side];
+    if (!fits("width") || !fits("height")) this.picture = { width: width + SPARE, height: height + SPARE };
+    const wanted = [spec.figure.signature, theme.signature, this.picture.width, this.picture.height].join();
     if (wanted === this.plotted) return this.look();
     this.plotted = wanted;
     const { data, layout } = theme.dress({
       ...spec.figure,
-      layout: { ...spec.figure.layout, width, height },
+      layout: { ...spec.figure.layout, ...this.picture },
     });
-    const viewport = this.camera.viewport();
+    const viewport = this.camera.viewport(this.picture);
     this.looked = JSON.stringify(viewport);
     Object.assign(layout.scene, viewport);
     await grid.plotly.react(plot, data, layout, PLOTLY_CONFIG);
   }
 
   look() {
-    const viewport = this.camera.viewport();
+    const viewport = this.camera.viewport(this.picture);
     if (JSON.stringify(viewport) === this.looked) return;
     this.looked = JSON.stringify(viewport);
     solidScene(this.view.plot)?.look(viewport);
@@ -83,12 +88,9 @@ export class SolidFigure {
       elevation: now.elevation - home.elevation + over,
     };
     turns.set(this.view.spec.name, turn);
-    cancelAnimationFrame(this.request);
-    this.request = requestAnimationFrame(() => {
-      this.camera = this.aim();
-      this.look();
-      this.view.redraw();
-    });
+    this.camera = this.aim();
+    this.look();
+    this.view.redraw();
   }
 
   geometry() {
@@ -107,7 +109,6 @@ export class SolidFigure {
   destroy() {
     const { plot, grid } = this.view;
     const context = solidScene(plot)?.context;
-    cancelAnimationFrame(this.request);
     grid.plotly.purge(plot);
     releaseContext(context);
   }

@@ -1,4 +1,4 @@
-import { button, element, legendKey, showIcon } from "../dom.js";
+import { button, element, legendKey, setText, showIcon } from "../dom.js";
 import { Editor } from "../hands/editor.js";
 import { Handles } from "../hands/handles.js";
 import { listenToHands } from "../hands/pointing.js";
@@ -177,6 +177,10 @@ export class View {
     const easel = { brush, geometry, options, landscape: scene?.landscape, tracks: poses.length };
     drawMarks(easel, this.spec.marks, poses, probe);
     this.handles.place(geometry, probe ?? poses[0]);
+    // In the title's place, a probe's θ covers nothing.
+    const reading = this.spec.probes && !this.spec.solid ? probe?.track.readouts[0] : undefined;
+    setText(this.title, reading ?? this.spec.title);
+    this.title.classList.toggle("gd-probed", Boolean(reading));
   }
 
   destroy() {

@@ -192,7 +192,7 @@ def test_held_out_rows_are_hollow_and_their_lowest_cost_is_marked():
     assert hollow["marker"]["symbol"] == "circle-open"
     assert hollow["y"] == pytest.approx(y)
     costs = [np.mean((intercept + slope * x - y) ** 2) / 2 for intercept, slope in experiment.run.thetas]
-    _training, held_out, lowest = views["cost"]["figure"]["data"]
+    _training, held_out, lowest, *_converged = views["cost"]["figure"]["data"]
     assert held_out["y"] == pytest.approx(costs, rel=1e-6)
     assert (*lowest["x"], *lowest["y"]) == pytest.approx((np.argmin(costs), min(costs)))
 
@@ -326,6 +326,7 @@ def test_odd_runs_make_valid_figures_with_finite_frames(X, y, settings):
     for view in scene["views"].values():
         go.Figure(view["figure"])
     assert np.isfinite(scene["tracks"][0]["path"]).all()
+    assert all(array["shape"] for array in scene["arrays"].values())
     assert (np.diff(scene["timeline"]["seconds"]) > 0).all()
     assert scene["tracks"][0]["steps"][-1] == last
     words = [scene["caption"], *scene["tracks"][0]["readouts"]]
