@@ -6,13 +6,15 @@ of a `Basis` in place of the features themselves.
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gd_core import inputs
-from gd_core.arrays import EPS, HUGE, Floats, allow_overflow, column_norms, row_blocks
+from gd_core.arrays import EPS, HUGE, Floats, Ints, allow_overflow, column_norms, row_blocks
 from gd_core.errors import Fault, InputError
 from gd_core.problem.basis import Basis
 from gd_core.problem.model import powers
@@ -35,26 +37,47 @@ def stacked_triangle(blocks: Iterable[Floats]) -> Floats:
     return triangles[0] if len(triangles) == 1 else triangle(np.vstack(triangles))
 
 
-def _middle(values: Floats) -> Floats:
-    """A central value of each column. It is one of the values, so a constant column shifts to exactly 0."""
-    sample = np.sort(values[:: len(values) // _SAMPLE + 1], axis=0)
-    return np.asarray(sample[len(sample) // 2])
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a table. They are not copied out of it until `table` is asked for."""
 
+    all_X: Floats
+    all_y: Floats
+    indices: Ints | None = None  # None: all of them
 
-def basis_for(X: Floats, degree: int, intercept: bool) -> Basis:
-    return Basis(_middle(X), degree, intercept)
+    def __len__(self) -> int:
+        return len(self.all_y if self.indices is None else self.indices)
+
+    @property
+    def numbers(self) -> Ints:
+        return np.arange(len(self)) if self.indices is None else self.indices
+
+    def part(self, which: slice) -> tuple[Floats, Floats]:
+        if self.indices is None:
+            return self.all_X[which], self.all_y[which]
+        return self.all_X.take(self.indices[which], axis=0), self.all_y.take(self.indices[which])
+
+    @cached_property
+    def table(self) -> tuple[Floats, Floats]:
+        return self.part(slice(None))
+
+    def middles(self) -> tuple[Floats, float]:
+        """A central value of each column. It is one of the values, so a constant one shifts to exactly 0."""
+        X, y = self.part(slice(None, None, len(self) // _SAMPLE + 1))
+        return np.sort(X, axis=0)[len(y) // 2], float(np.sort(y)[len(y) // 2])
 
 
 class Compression:
     """The triangle of [basis, y − y_shift], and the way between that basis and the features."""
 
-    def __init__(self, X: Floats, y: Floats, functions: Basis) -> None:
-        self.X, self.y, self.functions = X, y, functions
-        self.degree, self.intercept = functions.degree, functions.intercept
-        self.y_shift = float(_middle(y))
-        blocks = row_blocks(len(y), functions.width + 1)
-        factor = stacked_triangle(self._block(X[rows], y[rows]) for rows in blocks)
+    def __init__(self, rows: Rows, degree: int, intercept: bool, origin: Floats | None = None) -> None:
+        self.rows, self.degree, self.intercept = rows, degree, intercept
+        middle, self.y_shift = rows.middles()
+        self.functions = functions = Basis(middle if origin is None else origin, degree, intercept)
+        blocks = row_blocks(len(rows), functions.width + 1)
+        factor = stacked_triangle(self._block(*rows.part(block)) for block in blocks)
         if not np.isfinite(factor).all():
+            X, y = rows.all_X, rows.all_y
             inputs.require_finite(X, "X")
             inputs.require_finite(y, "y")
             largest = powers(np.abs(X).max(axis=0)[None], self.degree)[0]
@@ -70,12 +93,20 @@ class Compression:
         )
 
         # The first row of the triangle lies along the ones, so it holds the means; the rest is the spread.
-        root = math.sqrt(len(y))
+        root = math.sqrt(len(rows))
         self.noise = self._rounding_noise()
         self.means = ((self.basis[0] / self.basis[0, 0]) @ self.from_features)[1:]
         self.deviations = column_norms(self.features[1:, 1:]) / root
         self.constant = self.deviations <= self.noise[1:] @ np.abs(self.from_features[1:, 1:]) / root
         self.y_deviation = float(column_norms(self.target[1:])) / root
+
+    @property
+    def X(self) -> Floats:
+        return self.rows.table[0]
+
+    @property
+    def y(self) -> Floats:
+        return self.rows.table[1]
 
     @allow_overflow
     def refined(self, weights: Floats, inverse: Floats) -> Floats:
@@ -83,7 +114,7 @@ class Compression:
 
         `inverse` is R⁻¹. Where the platform's long double is only a double, this gains little.
         """
-        block = self._block(self.X.astype(np.longdouble), self.y.astype(np.longdouble))
+        block = self._block(*(part.astype(np.longdouble) for part in self.rows.table))
         basis, better = block[:, :-1], weights.astype(np.longdouble)
         better[0] -= self.y_shift  # as the block's last column is shifted
         slope = (block[:, -1] - basis @ better) @ basis

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_core import inputs
 from gd_core.arrays import HUGE, Floats, Ints, allow_overflow
 from gd_core.errors import Fault, InputError
 from gd_core.options import Cost, HoldoutFrom
-from gd_core.problem.compression import Compression, basis_for
+from gd_core.problem.compression import Compression, Rows
 from gd_core.problem.model import Model, Score, score_on
 
 FEWEST_TRAINING_ROWS = 2
@@ -20,8 +19,7 @@ FEWEST_TRAINING_ROWS = 2
 
 class Split(NamedTuple):
     training: Compression
-    kept: Ints | None  # the training rows' indices, or None for all
-    held: tuple[Ints, Compression] | None
+    held: Compression | None
 
 
 def split(
@@ -30,15 +28,11 @@ def split(
     """Both parts keep the file's order, and share the training rows' basis."""
     count = _held_count(holdout, len(y))
     if not count:
-        return Split(Compression(X, y, basis_for(X, degree, intercept)), None, None)
-    inputs.require_finite(X, "X")  # while rows still have the caller's numbers
-    inputs.require_finite(y, "y")
+        return Split(Compression(Rows(X, y), degree, intercept), None)
     is_held = _held_mask(len(y), count, source, seed)
-    kept, held = np.flatnonzero(~is_held), np.flatnonzero(is_held)
-    kept_X = X.take(kept, axis=0)
-    basis = basis_for(kept_X, degree, intercept)
-    unseen = Compression(X.take(held, axis=0), y.take(held), basis)
-    return Split(Compression(kept_X, y.take(kept), basis), kept, (held, unseen))
+    training = Compression(Rows(X, y, np.flatnonzero(~is_held)), degree, intercept)
+    held = Compression(Rows(X, y, np.flatnonzero(is_held)), degree, intercept, training.functions.origin)
+    return Split(training, held)
 
 
 def _held_count(holdout: Any, rows: int) -> int:
@@ -67,13 +61,21 @@ def _held_mask(rows: int, count: int, source: HoldoutFrom, seed: int) -> NDArray
 class HeldOut:
     """Their cost is in the problem's convention, with m their own count, and never has a penalty."""
 
-    def __init__(
-        self, rows: Ints, summary: Compression, cost: Cost, to_weights: Callable[[Any], Floats]
-    ) -> None:
-        self.rows = rows  # their indices in the X that was given
-        self.X, self.y = summary.X, summary.y
-        self._summary, self._to_weights = summary, to_weights
-        self._weight = cost.weight(len(rows))
+    def __init__(self, summary: Compression, cost: Cost, to_weights: Callable[[Any], Floats]) -> None:
+        self._summary, self._to_weights, self._weight = summary, to_weights, cost.weight(len(summary.rows))
+
+    @property
+    def rows(self) -> Ints:
+        """Their indices in the X that was given."""
+        return self._summary.rows.numbers
+
+    @property
+    def X(self) -> Floats:
+        return self._summary.X
+
+    @property
+    def y(self) -> Floats:
+        return self._summary.y
 
     @allow_overflow
     def cost(self, thetas: Any) -> Any:

@@ -82,9 +82,8 @@ class LeastSquares:
     ) -> None:
         self._split, self.scale, self.convention, self.ridge = rows, scale, cost, ridge
         self.summary = summary = rows.training
-        self.X, self.y, self.degree, self.intercept = summary.X, summary.y, summary.degree, summary.intercept
-        self.rows = len(self.y)
-        self.size: int = self.X.shape[1] * self.degree + self.intercept
+        self.rows, self.degree, self.intercept = len(summary.rows), summary.degree, summary.intercept
+        self.size: int = summary.functions.width - (not self.intercept)
         self.weight = cost.weight(self.rows)
         self.penalties: Floats = np.where(np.arange(self.size) < self.intercept, 0.0, ridge)  # λ for each θ
 
@@ -97,15 +96,23 @@ class LeastSquares:
         self.best_cost = self.weight * self.least_error_sum / 2
 
     @property
+    def X(self) -> Floats:
+        return self.summary.X
+
+    @property
+    def y(self) -> Floats:
+        return self.summary.y
+
+    @property
     def training_rows(self) -> Ints:
         """The indices, in the X that was given, of the rows of `self.X`."""
-        return np.arange(self.rows) if self._split.kept is None else self._split.kept
+        return self.summary.rows.numbers
 
     @property
     def held_out(self) -> HeldOut | None:
         if self._split.held is None:
             return None
-        return HeldOut(*self._split.held, self.convention, self.basis_weights)
+        return HeldOut(self._split.held, self.convention, self.basis_weights)
 
     @property
     def cancels(self) -> bool:

@@ -18,7 +18,7 @@ class Scaling:
 
 
 def scaling_of(summary: Compression, scale: Scale) -> Scaling:
-    rows, features = len(summary.X), len(summary.means)
+    rows, features = len(summary.rows), len(summary.means)
     centre, spread = summary.means, summary.deviations
     if scale is Scale.NONE:
         centre, spread = np.zeros(features), np.ones(features)
