@@ -91,12 +91,13 @@ class Terrain:
             if track.problem.ridge != problem.ridge and track.problem.scale == problem.scale:
                 point = track.problem.exact_theta[list(landscape.pair)]
                 spots.append(Spot(_("minimum of {name}", name=track.name), point, track.color))
-        return [*spots, Spot(_("minimum"), landscape.minimum, style.INK)]
+        name = _("one of many minima") if problem.dependent and not problem.ridge else _("minimum")
+        return [*spots, Spot(name, landscape.minimum, style.INK)]
 
     def note(self) -> str:
         lead = self.tracks[0]
-        shared = all(track.problem.ridge == lead.problem.ridge for track in self.tracks)
-        whose = "" if shared else _("The surface is that of {name}.", name=lead.name)
+        shared = len({(track.problem.ridge, track.problem.scale) for track in self.tracks}) == 1
+        whose = "" if shared else _("The surface is that of “{name}”.", name=lead.name)
         return f"{whose} {self.landscape.note()}".strip()
 
     def path_marks(self, ceiling: float) -> list[Json]:

@@ -35,9 +35,10 @@ export class Dial {
     };
     this.input.onpointerdown = () => {
       byKey = false;
-      // No change is reported for a drag that ends on the notch where it began.
-      addEventListener("pointerup", () => setTimeout(release), { once: true });
     };
+    // No change is reported for a drag that ends on the notch where it began.
+    for (const type of ["pointerup", "touchend"])
+      this.input.addEventListener(type, () => setTimeout(release));
     this.input.oninput = () => {
       clearTimeout(this.releasing);
       this.held = true;

@@ -29,7 +29,7 @@ function pixelsAt({ project }, { x, y }, heights) {
  * @param {Easel} easel @param {Pixel[]} fit
  */
 function keepToScale({ brush, geometry: { scaled } }, fit) {
-  if (fit.some((pixel) => holds(scaled, pixel))) brush.clip(scaled);
+  if (fit.some((pixel) => holds(scaled, pixel))) brush.clip(scaled, -2 * brush.size);
 }
 
 /** @param {Easel} easel @param {CurveMark} mark @param {Pose} pose */
