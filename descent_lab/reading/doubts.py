@@ -34,7 +34,7 @@ def doubt_about_rows(prompt: Message, lines: tuple[int, ...]) -> Doubt:
         Reading(Message("Use as data"), {"put_back": lines}),
         Reading(Message("Leave out"), {"leave_out": lines}),
     )
-    return Doubt(prompt, readings, lines[0])
+    return Doubt(prompt, readings, lines[-1])
 
 
 def _as_flag(name: str, value: object) -> str:

@@ -13,7 +13,7 @@ from descent_lab.reading.doubts import Doubt, doubt_about_rows
 from descent_lab.reading.given import Source
 from descent_lab.reading.one_file import FileReader
 from descent_lab.reading.pairing import opens_with_a_header, pair_up
-from descent_lab.reading.quoting import listed
+from descent_lab.reading.quoting import brief, listed
 from descent_lab.reading.source.separators import Role
 from descent_lab.reading.summaries.search import find_summaries
 from descent_lab.reading.table import Table
@@ -85,10 +85,11 @@ def _with_summaries(table: Table) -> Table:
     doubts = table.doubts
     if lines := tuple(table.lines[found.doubtful].tolist()):
         prompt = Plural(
-            "Is line {lines} data, or a summary of other rows?",
-            "Are lines {lines} data, or summaries of other rows?",
+            "Is line {lines}, “{text}”, data or a summary of other rows?",
+            "Are lines {lines}, starting with “{text}”, data or summaries of other rows?",
             len(lines),
             lines=listed([str(line) for line in lines]),
+            text=brief(" ".join(table.texts(found.doubtful[0]))),
         )
         doubts += (doubt_about_rows(prompt, lines),)
     return replace(table, summaries=tuple(summaries), doubts=doubts)

@@ -16,7 +16,10 @@ _DATES = ("datetime", "datetime64", "date")
 
 
 def table_from_columns(columns: Mapping[Any, ArrayLike] | Any) -> Table:
-    """From a mapping or a DataFrame. Numbers stay numbers, dates stay dates and text stays text."""
+    """From a mapping or a DataFrame. Numbers stay numbers, dates stay dates and text stays text.
+
+    A duration is a number of days.
+    """
     given = list(columns.items())
     shapes = {np.shape(values) for _, values in given}
     if len(shapes) != 1 or len(shape := shapes.pop()) != 1 or not shape[0]:
@@ -38,6 +41,8 @@ def _column(values: Any, lines: Indices) -> Column:
         return _numbers(series.to_numpy(float, na_value=np.nan), lines)
     if held == "period":
         series, held = pd.Series(series.dt.to_timestamp()), "datetime"
+    if held.startswith("timedelta"):
+        return _numbers(np.asarray(pd.to_timedelta(series) / pd.Timedelta(days=1), float), lines)
     if held in _DATES:
         since_1970 = pd.to_datetime(series, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
         return Column("", Kind.DATE, np.asarray(since_1970.dt.total_seconds(), float), lines)

@@ -9,6 +9,7 @@ import numpy as np
 from descent_lab.messages import Message
 from descent_lab.reading.arrays import Indices, Mask
 from descent_lab.reading.doubts import Doubt
+from descent_lab.reading.quoting import brief
 from descent_lab.reading.values.columns import Column, Kind
 from descent_lab.reading.values.dates import format_date
 
@@ -54,6 +55,11 @@ class Table:
         """The first rows, or these, as they were understood. A cell that cannot be used is None."""
         shown = np.arange(min(rows, self.rows)) if isinstance(rows, int) else rows
         return {column.name: understood(column, shown) for column in self.columns}
+
+    def texts(self, row: int, columns: Sequence[Column] | None = None) -> list[str]:
+        """The same for one row, short enough to quote."""
+        cells = [understood(column, np.array([row]))[0] for column in columns or self.columns]
+        return [f"{cell:.10g}" if isinstance(cell, float) else brief(cell or "–") for cell in cells]
 
 
 def understood(column: Column, rows: Indices) -> list[Any]:

@@ -18,10 +18,10 @@ def show_question(session: Session, question: Question) -> None:
     with st.container(horizontal=True):
         for index, reading in enumerate(question.readings):
             with st.container(border=True, width=_CARD_WIDTH):
-                text.heading(reading.label)
+                text.heading(f"{index + 1}. {reading.label}")
                 text.table([list(row) for row in reading.rows], str(reading.label))
                 st.button(
-                    _("Read it this way"),
+                    _("Use reading {number}", number=index + 1),
                     key=f"reading-{index}",
                     type="primary",
                     on_click=session.change,

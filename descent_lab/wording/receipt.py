@@ -1,10 +1,10 @@
 """What was read, and what was left aside."""
 
-import shlex
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from descent_lab.experiment import Experiment
 from descent_lab.messages import _, ngettext
-from descent_lab.parsing import as_typed
 from descent_lab.reading.quoting import listed
 
 
@@ -22,13 +22,11 @@ def usage(experiment: Experiment) -> str:
     return used
 
 
-def offer(experiment: Experiment) -> list[str]:
-    """For the command line, which has no button."""
+def offer(experiment: Experiment, spell: Callable[[Mapping[str, Any]], str]) -> list[str]:
+    """For a report, which has no button. `spell` writes settings as they are typed."""
     dataset = experiment.dataset
-    if not dataset.offered:
-        return []
-    features = shlex.quote(as_typed((*dataset.columns, *dataset.offered)))
-    return [f"{not_in_the_fit(experiment)} → --features {features}"]
+    features = spell({"features": (*dataset.columns, *dataset.offered)})
+    return [not_in_the_fit(experiment), f"  → {features}"] if dataset.offered else []
 
 
 def not_in_the_fit(experiment: Experiment) -> str:

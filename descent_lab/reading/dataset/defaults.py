@@ -11,8 +11,10 @@ from descent_lab.reading.quoting import brief, listed
 from descent_lab.reading.source.grid import UNSAVED_FORMULA
 from descent_lab.reading.table import Table
 from descent_lab.reading.values.columns import Column, Kind
+from descent_lab.reading.values.units import units_of
 
 _MOST_LEVELS_OFFERED = 20
+_LEVELS_LOOKED_AT = 100
 _ROWS_A_LEVEL = 3
 
 
@@ -61,7 +63,13 @@ def default_features(table: Table, target: Column, usable: Mask, *, intercept: b
             column=brief(target.name),
         )
     for column in varied:
-        example = column.levels[int(np.nanmax(column.values))].as_py() if column.levels is not None else ""
+        if column.levels is None:
+            continue
+        levels = column.levels[:_LEVELS_LOOKED_AT]
+        example_in = dict(zip(units_of(levels), levels.to_pylist(), strict=True))
+        if len(units := [unit for unit in example_in if unit]) > 1:
+            raise mixed_units(column, units[0], example_in[units[1]])
+        example = column.levels[int(np.nanmax(column.values))].as_py()
         if re.search(r"\d", example):
             raise Refusal(
                 "“{column}” holds text such as “{cell}”, not numbers or dates, which leaves too few columns. "
@@ -73,6 +81,16 @@ def default_features(table: Table, target: Column, usable: Mask, *, intercept: b
         "Besides “{target}”, no column holds numbers that vary. Set “features” to any of: {columns}.",
         target=brief(target.name),
         columns=listed([column.name for column in table.columns if column is not target]),
+    )
+
+
+def mixed_units(column: Column, unit: str, other: str) -> Refusal:
+    return Refusal(
+        "“{column}” mixes units: some cells are in {unit}, and others like “{cell}” are not. Write them all "
+        "in one unit.",
+        column=brief(column.name),
+        unit=brief(unit),
+        cell=brief(other),
     )
 
 

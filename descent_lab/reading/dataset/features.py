@@ -71,7 +71,7 @@ class Encoder:
         if self.kind is Kind.DATE:
             return parse_typed_dates(cells, self.spelling, int(format_date(self.origin)[:4]) - _YEARS_BEFORE)
         if self.unit:
-            cells = without_unit(cells, self.unit, required=False)
+            cells = without_unit(cells, self.unit)
         values = parse_numbers(cells, self.spelling or "point")
         return np.where(np.isnan(values), parse_numbers(cells, "comma"), values)
 

@@ -8,7 +8,7 @@ from descent_lab.reading.table import Table
 from descent_lab.reading.values.columns import Column, Kind
 
 _LABEL = re.compile(
-    r"(?i:(.*[\W_])?(id|idx|nr)\.?|.*[\W_]no\.?|no\.?|index|#|n°|№|row([\W_]?(id|index|names?|num(ber)?))?"
+    r"(?i:(.*[\W_])?(id|idx|nr)\.?|.*[\W_]no\.?|no\.?|index|level_\d|#|n°|№|row([\W_]?(id|index|names?|num(ber)?))?"
     r"|(roll|student|pupil|serial|case|record|sample)[\W_]?num(ber)?"
     r"|s/?no?|serial|unnamed: [\d.]+|\.\.\.1|.*[序编行学工]号|索引)|.*[a-z]I[dD]"
 )

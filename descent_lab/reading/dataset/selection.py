@@ -7,11 +7,12 @@ import numpy as np
 
 from descent_lab import limits
 from descent_lab.messages import Message, Refusal
-from descent_lab.reading.arrays import Mask
+from descent_lab.reading.arrays import Mask, matches, take
 from descent_lab.reading.dataset.defaults import (
     default_features,
     default_target,
     is_worth_offering,
+    mixed_units,
     refuse_unsaved_formulas,
     why_left_out,
 )
@@ -22,6 +23,8 @@ from descent_lab.reading.quoting import brief, listed
 from descent_lab.reading.table import Table, Verdicts
 from descent_lab.reading.values.columns import Column, Kind
 from descent_lab.reading.values.dates import format_date
+
+_SHARE_OF_SLIPS = 0.02
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ def choose(table: Table, choice: Choice) -> Dataset:
         # A column may vary only in the rows that are dropped.
         xs = default_features(table, y, judged, intercept=intercept)
         used = _complete_rows(xs, y, usable)
+    for column in (*xs, y):
+        _check_one_unit(column, set_aside)
     encoders = _encoders(xs, used)
 
     kept = slice(None) if used.all() else used  # A slice copies nothing.
@@ -137,6 +142,19 @@ def _check_target(table: Table, target: Column, picked: list[Column]) -> None:
             "“{column}” is both the target and a feature. Change “target” or “features”.",
             column=brief(target.name),
         )
+
+
+def _check_one_unit(column: Column, set_aside: Verdicts) -> None:
+    """One cell in another unit is a slip. To drop every 1.2M beside 200K would bias the fit."""
+    if not column.unit or column.cells is None:
+        return
+    unread = np.isnan(column.values)
+    for rows, _ in set_aside:
+        unread &= ~rows
+    cells = take(column.cells, np.flatnonzero(unread))
+    others = matches(cells, r"^\D{0,4}\d")
+    if others.sum() > max(1, _SHARE_OF_SLIPS * len(unread)):
+        raise mixed_units(column, column.unit, cells[int(others.argmax())].as_py())
 
 
 def _complete_rows(xs: list[Column], y: Column, usable: Mask) -> Mask:

@@ -13,7 +13,8 @@ from descent_lab.reading.dataset.numeric import Dataset
 from descent_lab.reading.dataset.selection import Choice, choose
 from descent_lab.reading.doubts import Doubt, Question, Reading
 from descent_lab.reading.quoting import brief
-from descent_lab.reading.table import Table, understood
+from descent_lab.reading.table import Table
+from descent_lab.reading.values.columns import Kind
 
 _ROWS_SHOWN = 4
 _FEATURES_SHOWN = 3
@@ -52,7 +53,7 @@ def _settled(table: Table, choice: Choice) -> Dataset:
     first, *others = attempts
     if all(_same_fit(first.dataset, other.dataset, choice.intercept) for other in others):
         return _settled(first.dataset.table, first.choice)
-    shown = [replace(attempt.reading, rows=_rows_near(attempt.dataset, doubt.line)) for attempt in attempts]
+    shown = [replace(attempt.reading, rows=_rows_near(attempt.dataset, doubt)) for attempt in attempts]
     raise Question(doubt.prompt, shown)
 
 
@@ -100,15 +101,14 @@ def _exact(design: Floats, y: Floats) -> Floats:
     return np.asarray(np.linalg.lstsq(design, y)[0], float)
 
 
-def _rows_near(dataset: Dataset, line: int) -> list[list[str]]:
-    start = max(int(np.count_nonzero(dataset.lines <= line)) - _ROWS_SHOWN, 0)
-    rows = dataset.used_rows[start : start + _ROWS_SHOWN]
+def _rows_near(dataset: Dataset, doubt: Doubt) -> list[list[str]]:
+    """The first rows in use, or those that lead up to the line in doubt."""
+    table = dataset.table
+    start = max(int(np.count_nonzero(dataset.lines <= doubt.line)) - _ROWS_SHOWN, 0)
+    rows = dataset.used_rows[start : start + _ROWS_SHOWN].tolist()
     *features, target = dataset.in_use
-    columns = [*features[:_FEATURES_SHOWN], target]
-    cells = zip(
-        dataset.table.lines[rows].tolist(), *(understood(column, rows) for column in columns), strict=True
-    )
-    body = [
-        [f"{cell:.10g}" if isinstance(cell, float) else brief(str(cell)) for cell in row] for row in cells
-    ]
+    # A row is judged by its label too.
+    labels = [column for column in table.columns if column.kind is Kind.TEXT and doubt.lines][:1]
+    columns = list(dict.fromkeys([*labels, *features[:_FEATURES_SHOWN], target]))
+    body = [[str(table.lines[row]), *table.texts(row, columns)] for row in rows]
     return [[_("line"), *(brief(column.name) for column in columns)], *body]

@@ -27,7 +27,7 @@ _SIGNS = {name: re.escape(mark).encode() for name, mark in SEPARATORS.items()} |
     UNSPLIT: b"",
 }
 _WORD = re.compile(r"[^\W\d_eEdD]")
-_UNSPLIT_DIGITS = re.compile(r"\.\d+ +\d+$|\d[,;|\t，；]|[,;|\t，；] ?[-$]?\d")
+_UNSPLIT_DIGITS = re.compile(r"\" \"|\.\d+ +\d+$|\d[,;|\t，；]|[,;|\t，；] ?[-$]?\d")
 _SPACED_NUMBERS = re.compile(r"[-\d.,]+(\s+[-\d.,]+)+")
 _SAMPLE_LINES = 100
 _SAMPLE_BYTES = 1 << 16

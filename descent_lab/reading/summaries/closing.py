@@ -9,11 +9,7 @@ from descent_lab.reading.summaries.evidence import AGAINST_TWO_ROWS, SURE, WORTH
 from descent_lab.reading.summaries.ledger import Ledger, Tally
 
 _LONGEST_BLOCK = 16
-_MOST_ROWS_SORTED = 5000
-_QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 _COUNTS_IN_A_BLOCK = 0.5
-# The least, the greatest and the median are values of the data, which any row may repeat.
-_MOST_FROM_A_QUANTILE = 1.5
 _AGAINST_OTHER_ROWS = 1.5
 
 
@@ -22,6 +18,7 @@ class Block:
     """Places in a ledger."""
 
     evidence: float
+    start: int  # where the rows that it summarises end
     matched: Indices
     passed_over: Indices  # above the first that matched, yet not among the rows that it summarises
     following: Indices  # below it, and no statistic that is known here
@@ -43,7 +40,7 @@ def closing_block(ledger: Ledger, *, any_statistic: bool) -> Block | None:
     if best and best.evidence >= SURE:
         return best
     if len(ledger) > 3 and (as_sum := evidence[0, -1, -1]) >= WORTH_ASKING:
-        return Block(as_sum, tail[-1:], tail[:0], tail[:0], doubtful=True)
+        return Block(as_sum, tail[-1], tail[-1:], tail[:0], tail[:0], doubtful=True)
     return None
 
 
@@ -52,25 +49,9 @@ def _evidence(ledger: Ledger, suspects: Suspects, tail: Indices) -> Floats:
     terms = Tally.terms(suspects.values)
     from_each_on = terms[:, ::-1].cumsum(axis=1)[:, ::-1]
     run = Tally(*(ledger.totals[:, None] - from_each_on)[:, :, None])
-    of_sample = run.variance * run.count / (run.count - 1)
-    moments = [run.mean, run.deviation, of_sample**0.5, run.variance, of_sample, run.count]
-    labels = suspects.labels
-    evidence = [suspects.as_sums(run), *suspects.as_statistics(run, np.array(moments), labels.says_mean)]
-    if labels.own.any() and len(ledger) <= _MOST_ROWS_SORTED:
-        quantiles = np.stack([_quantiles(ledger.numbers(slice(stop))) for stop in tail], axis=1)
-        worded = labels.says_mean | labels.says_extreme
-        between_values = labels.own & suspects.has_extra_decimals.any(axis=1)
-        most = np.select([worded | between_values, labels.own], [SURE, _MOST_FROM_A_QUANTILE], -np.inf)
-        evidence += list(np.minimum(suspects.as_statistics(run, quantiles[:, :, None], worded), most))
-    return np.array(evidence)
-
-
-def _quantiles(numbers: Floats) -> Floats:
-    """As np.nanquantile gives them, which is far slower."""
-    ordered = np.sort(numbers, axis=0)
-    places = _QUANTILES[:, None] * ((~np.isnan(numbers)).sum(axis=0) - 1).clip(0)
-    below, above = (np.take_along_axis(ordered, way(places).astype(int), 0) for way in (np.floor, np.ceil))
-    return np.asarray(below + (above - below) * (places % 1))
+    runs = [slice(stop) for stop in tail] if suspects.labels.own.any() else []
+    quantiles = ledger.quantiles(runs)
+    return suspects.as_each_statistic(run, None if quantiles is None else quantiles[:, :, None])
 
 
 def _block(ledger: Ledger, places: Indices, evidence: Floats, has_numbers: Mask) -> Block | None:
@@ -88,4 +69,4 @@ def _block(ledger: Ledger, places: Indices, evidence: Floats, has_numbers: Mask)
     worded = ledger.labels.worded[first]
     total -= _AGAINST_OTHER_ROWS * (2 * len(passed_over) + (len(following) > 0 and not worded))
     total -= AGAINST_TWO_ROWS * (places[0] == 2 and not worded)
-    return Block(total, places[matched], passed_over, following)
+    return Block(total, places[0], places[matched], passed_over, following)

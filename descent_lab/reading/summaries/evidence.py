@@ -14,6 +14,8 @@ SURE, WORTH_ASKING = 2.5, 1.5
 AGAINST_TWO_ROWS = 1
 
 _MOST_FROM_A_CELL = 4
+# The least, the greatest and the median are values of the data, which any row may repeat.
+_MOST_FROM_A_QUANTILE = 1.5
 _FOR_A_WORD = 3
 _FOR_AN_ODD_ROW = 1
 _FOR_A_VALUE_UNLIKE_DATA = 1.5
@@ -50,9 +52,22 @@ class Suspects:
         return np.where(hits >= np.maximum(misses, 1), self._of_row(cells, self.labels.says_sum), -np.inf)
 
     def as_means(self, run: Tally) -> Floats:
-        return self.as_statistics(run, run.mean, self.labels.says_mean)
+        return self._as_statistics(run, run.mean, self.labels.says_mean)
 
-    def as_statistics(self, run: Tally, expected: Floats, worded: Mask) -> Floats:
+    def as_each_statistic(self, run: Tally, quantiles: Floats | None) -> Floats:
+        """With a first axis for the statistics: the sum, the mean, then the rest."""
+        labels = self.labels
+        of_sample = run.variance * run.count / (run.count - 1)
+        moments = [run.mean, run.deviation, np.sqrt(of_sample), run.variance, of_sample, run.count]
+        evidence = [self.as_sums(run), *self._as_statistics(run, np.array(moments), labels.says_mean)]
+        if quantiles is not None:
+            worded = labels.says_mean | labels.says_extreme
+            between_values = labels.own & self.has_extra_decimals.any(axis=1)
+            most = np.select([worded | between_values, labels.own], [SURE, _MOST_FROM_A_QUANTILE], -np.inf)
+            evidence += list(np.minimum(self._as_statistics(run, quantiles, worded), most))
+        return np.array(evidence)
+
+    def _as_statistics(self, run: Tally, expected: Floats, worded: Mask) -> Floats:
         """`worded` marks the rows whose label names such a statistic."""
         cells = self._statistic_cells(run, expected)
         hits, misses = np.isfinite(cells).sum(axis=-1), np.isneginf(cells).sum(axis=-1)

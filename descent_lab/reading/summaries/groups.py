@@ -27,6 +27,7 @@ def subtotals(ledger: Ledger) -> list[int]:
         _confirmed_by_a_total(ledger)
         or _linked(ledger, Suspects.as_sums)
         or _linked(ledger, Suspects.as_means)
+        or _set_apart(ledger)
     )
     # If most rows that are called "Average" summarise nothing, that is a level, and the others are chance.
     worded = ledger.labels.worded
@@ -56,6 +57,18 @@ def _linked(ledger: Ledger, weigh: _Weigh) -> list[int]:
         if close_every_group and sum(links.values()) >= SURE + _LINK * len(links):
             return list(links)
     return list(dict(_chain(ledger, weigh, _needed_alone(ledger))))
+
+
+def _set_apart(ledger: Ledger) -> list[int]:
+    """Where labels like "North Max" part the groups, any one statistic will do, if it fits them all."""
+    stops = np.flatnonzero(ledger.labels.odd & ledger.labels.own)
+    runs = [slice(start + 1, stop) for start, stop in pairwise([-1, *stops]) if stop - start > 2]
+    if len(runs) < 2 or (quantiles := ledger.quantiles(runs)) is None:
+        return []
+    places = np.array([run.stop for run in runs])
+    terms = np.stack([Tally.terms(ledger.numbers(run)).sum(axis=1) for run in runs], axis=1)
+    evidence = Suspects(ledger, places).as_each_statistic(Tally(*terms), quantiles)
+    return list(places.tolist()) if evidence.sum(axis=1).max() >= SURE else []
 
 
 def summary_of_the_rest(ledger: Ledger) -> tuple[list[int], list[int]]:

@@ -11,6 +11,8 @@ from descent_lab.reading.summaries.labels import Labels
 
 _SAMPLE_ROWS = 256
 _SIGNIFICANT_DIGITS = 9
+_MOST_ROWS_SORTED = 5000
+_QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,12 @@ class Ledger:
     def numbers(self, places: Indices | slice) -> Floats:
         return np.stack([column[places] for column in self.columns], axis=-1)
 
+    def quantiles(self, runs: Sequence[slice]) -> Floats | None:
+        """From the least to the greatest, by quartile, run and column. None if sorting would be slow."""
+        if not runs or len(self) > _MOST_ROWS_SORTED:
+            return None
+        return np.stack([_quantiles(self.numbers(run)) for run in runs], axis=1)
+
     def without(self, rows: list[int]) -> "Ledger":
         if not rows:
             return self
@@ -124,6 +132,14 @@ class Ledger:
     def _arranged(self, places: Mask | slice) -> "Ledger":
         columns = [column[places] for column in self.columns]
         return replace(self, rows=self.rows[places], columns=columns, labels=self.labels.at(places))
+
+
+def _quantiles(numbers: Floats) -> Floats:
+    """As np.nanquantile gives them, which is far slower."""
+    ordered = np.sort(numbers, axis=0)
+    places = _QUANTILES[:, None] * ((~np.isnan(numbers)).sum(axis=0) - 1).clip(0)
+    below, above = (np.take_along_axis(ordered, way(places).astype(int), 0) for way in (np.floor, np.ceil))
+    return np.asarray(below + (above - below) * (places % 1))
 
 
 def _totals(columns: Sequence[Floats]) -> Floats:

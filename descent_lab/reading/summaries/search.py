@@ -61,12 +61,16 @@ def _subtotals_either_way(ledger: Ledger) -> Iterator[list[int]]:
 
 def _take_block(found: Summaries, ledger: Ledger, block: Block, *, opening: bool) -> None:
     (found.doubtful if block.doubtful else found.matched).extend(ledger.rows[block.matched].tolist())
-    found.doubtful += ledger.rows[block.passed_over].tolist()
-    if opening or not len(block.following):
-        return
-    # They may be a last group with no subtotal, or rows that were added below the total.
-    like_data = len(block.following) > 1 and _in_range(ledger, block.following, block.matched[0]).all()
-    (found.doubtful if like_data else found.following).extend(ledger.rows[block.following].tolist())
+
+    # Beside a lone total, rows like the data may be a last group, or were added after it was summed.
+    def are_like_data(places: Indices) -> bool:
+        return len(block.matched) == 1 and bool(_in_range(ledger, places, block.start).all())
+
+    if not are_like_data(block.passed_over):
+        found.doubtful += ledger.rows[block.passed_over].tolist()
+    if not opening:
+        unsure = len(block.following) > 1 and are_like_data(block.following)
+        (found.doubtful if unsure else found.following).extend(ledger.rows[block.following].tolist())
 
 
 def _in_range(ledger: Ledger, places: Indices, stop: int) -> Mask:

@@ -26,7 +26,7 @@ from descent_lab.reading.layout.shapes import DATE, NO_TEXT, NUMBER, TEXT, looks
 from descent_lab.reading.values.dates import DATE_OR_NUMBER, parse_dates
 from descent_lab.reading.values.marks import Evidence, decimal_evidence, decimal_mark, usual_mark
 from descent_lab.reading.values.numbers import odd_signs, parse_numbers
-from descent_lab.reading.values.units import commonest_unit, units_of, without_unit
+from descent_lab.reading.values.units import commonest_unit, is_multiplier, units_of, without_unit
 from descent_lab.settings import ReadOptions
 
 _MOST_LEVELS_COMPARED = 2000
@@ -121,7 +121,7 @@ def read_columns(
             column = Column("", Kind.DATE, dates.seconds, lines, spelling=dates.order, doubt=dates.doubt)
         else:
             mark, doubt = decimal_mark(survey.evidence, evidence, options.decimal, separator)
-            column = _number_column(survey, lines, mark, doubt)
+            column = _number_column(texts, survey, lines, mark, doubt)
         return replace(column, cells=texts) if np.isnan(column.values).any() else column
 
     columns = side_by_side(read, cells, surveys, size=size)
@@ -144,8 +144,8 @@ def _survey(cells: Cells, options: ReadOptions) -> _Survey:
         if any(votes.values()):
             break
     kind = max(votes, key=votes.__getitem__) if any(votes.values()) else Kind.TEXT
-    if kind is Kind.TEXT and (unit := _unit_of(part, sum(votes.values()))):
-        bare = without_unit(cells, unit, required=True)
+    if kind is not Kind.DATE and counts[TEXT] > 1 and (unit := _unit_of(part, counts[NUMBER], counts[TEXT])):
+        bare = without_unit(cells, unit)
         return _Survey(Kind.NUMBER, bare, unit, decimal_evidence(bare))
     if kind is not Kind.NUMBER:
         return _Survey(Kind.TEXT if options.dates == "none" else kind, cells)
@@ -157,16 +157,24 @@ def _survey(cells: Cells, options: ReadOptions) -> _Survey:
     return _Survey(kind, cells, evidence=decimal_evidence(cells))
 
 
-def _unit_of(sample: Cells, filled: int) -> str:
-    unit, count = commonest_unit(units_of(sample))
-    with_digits = matches(sample, "[1-9]").sum()
-    return unit if 2 * count > filled and count >= _SHARE_WITH_THE_UNIT * with_digits else ""
+def _unit_of(sample: Cells, numbers: int, texts: int) -> str:
+    """The unit of most of the cells that have one, if it makes most of the cells numbers."""
+    units = units_of(sample)
+    unit, count = commonest_unit(units)
+    is_usual = count >= max(2, _SHARE_WITH_THE_UNIT * sum(map(bool, units)))
+    if is_multiplier(unit) and count < numbers:
+        return ""
+    return unit if is_usual and 2 * (count + numbers) > numbers + texts else ""
 
 
-def _number_column(survey: _Survey, lines: Indices, mark: str | None, doubt: Doubt | None) -> Column:
+def _number_column(
+    texts: Cells, survey: _Survey, lines: Indices, mark: str | None, doubt: Doubt | None
+) -> Column:
     values = parse_numbers(survey.cells, mark or "point")
     sign, odd = odd_signs(survey.cells)
     values[odd] = np.nan
+    if is_multiplier(survey.unit):
+        values[~matches(texts, r"\pL") & (values != 0)] = np.nan
     if survey.date:
         order = "year-first" if survey.date[:4].isdigit() else "month-first"
         readings = (

@@ -12,11 +12,12 @@ from descent_lab.reading.values.numbers import ANY_NUMBER, without_footnotes
 _QUANTITY = re.compile(
     r"(?P<before>[A-Z][A-Za-z]{0,2}[./]?)?\s*"
     r"(?P<amount>[\W\d]*\d(?:[eE][-+]?\d+)?)\s*"
-    r"(?P<after>/?(?:[^\W\d_]|[°℃℉‰㎡])(?:[^\W\d_]|[°/·^. ]){0,15}[23]?)?"
+    r"(?P<after>/?(?:[^\W\d_]|[°℃℉‰㎡])(?:[^\W\d_]|[°/·^. ]){0,15}[23]?|[\"'″′])?"
 )
 _LONGEST_QUANTITY = 40
 # Letters before a whole number make a label, like P7 or Lab 2, unless they name money.
 _MONEY = re.compile(r"(Rs|Rp|RM|Tk|K[Ss]h|S?Fr|Kr)\.?|(AU|CA|NZ|SG|HK|TW)D|(SE|NO|DK|CZ)K|(ZA|SA|PK|ID|MY)R")
+_MULTIPLIER = re.compile(r"[kKMB]|mn|bn|(?i:thousand|[mb]illion|lakh|crore)|[千万亿].*")
 _ORDINAL = re.compile(r"(?i)(st|nd|rd|th)\b.*|[号班组].*")
 
 
@@ -55,13 +56,12 @@ def commonest_unit(units: Sequence[str]) -> tuple[str, int]:
     return Counter(unit for unit in units if _stem(unit) == stem).most_common(1)[0][0], count
 
 
-def without_unit(cells: Cells, unit: str, *, required: bool) -> Cells:
-    """If the unit is required, a cell that lacks it is emptied: 9500 among 1.2万 is another scale."""
+def is_multiplier(unit: str) -> bool:
+    """Beside 11.2 kg, a bare number is in kg too. Beside 1.2万, it is not."""
+    return bool(_MULTIPLIER.fullmatch(unit))
+
+
+def without_unit(cells: Cells, unit: str) -> Cells:
     stem = _stem(unit)
     spelling = rf"(?i:\Q{stem}\E{'s?' * (len(stem) > 1)}\.?)"
-    cells = without_footnotes(cells)
-    bare = pc.replace_substring_regex(cells, rf"^{spelling}\pZ*|\pZ*{spelling}$", "")
-    lacking = pc.equal(bare, cells)
-    if not required or not pc.any(lacking).as_py():
-        return bare
-    return pc.if_else(lacking, pc.replace_substring_regex(cells, "(?s)^.*[1-9].*$", ""), bare)
+    return pc.replace_substring_regex(without_footnotes(cells), rf"^{spelling}\pZ*|\pZ*{spelling}$", "")

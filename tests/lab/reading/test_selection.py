@@ -142,6 +142,11 @@ def test_a_frame_keeps_its_gaps_and_its_dates():
     assert (data.X.tolist(), data.y.tolist()) == ([[0, 1, 1], [2, 2, 0]], [1.5, 2])
 
 
+def test_a_duration_is_a_number_of_days():
+    table = table_from_columns({"x": pd.to_timedelta([12, 48, None], "h"), "y": [1, 2, 3]})
+    assert select(table).X.tolist() == [[0.5], [2]]
+
+
 @pytest.mark.parametrize(
     ("cells", "typed", "values"),
     [

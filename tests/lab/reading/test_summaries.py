@@ -69,6 +69,7 @@ LABELLED = {
     "a deviation alone": [*PUPILS, summary("Odchylenie", PUPILS, statistics.stdev)],
     "a total with a weighted mean": [*PUPILS, ("Razem", 6.1, TOTAL[2])],
     "the header again": [*NORTH, (), ("name", "hours", "score"), *SOUTH, *EAST, TOTAL],
+    "several rows below statistics": [*PUPILS, TOTAL, MEAN, ("Range", 7.75, 46.1), ("Pass mark", 4, 60)],
     "a pass mark below the total": [*PUPILS, TOTAL, ("Pass mark", 4, 60)],
 }
 
@@ -124,6 +125,18 @@ def test_rows_that_happen_to_add_up_are_data(load, x, y, labelled):
 def test_a_name_alone_makes_no_summary(load, name, place):
     rows = [*PUPILS[:place], (name, 10.5, 93.4), *PUPILS[place:]]
     assert len(load(saved(rows)).y) == len(rows)
+
+
+@pytest.mark.parametrize("statistic", [statistics.median, min, max, len, statistics.stdev])
+def test_any_statistic_of_groups_whose_labels_set_it_apart(load, statistic):
+    rows = []
+    for name, group in (("North", NORTH), ("South", SOUTH + EAST)):
+        rows += [*((name, *row[1:]) for row in group), summary(f"{name} wynik", group, statistic)]
+    assert points(load(saved(rows))) == [row[1:] for row in PUPILS]
+
+
+def test_a_row_added_after_the_total_was_summed_is_data(load):
+    assert points(load(saved([*PUPILS, summary("Total", PUPILS[:-1])]))) == [row[1:] for row in PUPILS]
 
 
 def test_a_level_called_average_is_data(load):

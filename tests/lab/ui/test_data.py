@@ -12,7 +12,7 @@ def file(name, text):
 
 def test_a_question_shows_each_reading_and_a_button_chooses_it():
     app = upload(opened(), file("pay.tsv", "hours\tpay\n1\t900\n2\t1.200\n3\t1.500\n"))
-    assert "It is 1.2 line hours pay 2 1 900 3 2 1.2 4 3 1.5 It is 1200" in words(app)
+    assert "1. It is 1.2 line hours pay 2 1 900 3 2 1.2 4 3 1.5 2. It is 1200" in words(app)
     assert "+ 300.0" in words(app.button("reading-1").click().run(), "gd-verdict")
 
 
