@@ -106,6 +106,7 @@ def excusing_settings(checked: Checked) -> dict[str, Any]:
         gd.Slip.SEQUENTIAL_UPDATE: {"update": "sequential"},
         gd.Slip.PER_ROW_UPDATES: {"batch_size": 1, "order": "file"},
         gd.Slip.START_AT_ONES: {"start": (1.0,) * check.problem.size},
+        gd.Slip.OTHER_EPOCHS: {"epochs": loop.epochs},
         gd.Slip.NO_PENALTY: {"ridge": 0},
     }
     excuses |= {

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 import gd_core as gd
 from descent_lab.messages import Message, _
 from descent_lab.parsing import as_typed
@@ -15,6 +17,7 @@ from descent_lab.wording.slips import SLIPS, SlipText, describe
 from descent_lab.wording.verdict import data_notes, settings_summary
 from gd_core.homework.printout import Logged, When
 from gd_core.homework.result import Convention, Doubt
+from gd_core.problem.closeness import converged_excess
 
 MOST_EXPLANATIONS = 3
 _MOST_NAMED = 6
@@ -77,6 +80,8 @@ def _about_the_verdict(check: gd.Check) -> Iterator[str]:
     if check.verdict == gd.Verdict.UNEXPLAINED:
         if thetas and all(each.agrees.all() for each in thetas):
             yield _("Your θ is right, so look at how the cost is computed.")
+        elif _swapped(check):
+            yield _("These are the right numbers under each other's names.")
         else:
             yield _("Make sure that the data and the settings are your exercise's, the start included.")
     if check.verdict == gd.Verdict.INCONCLUSIVE and check.explanations:
@@ -89,7 +94,11 @@ def _about_the_verdict(check: gd.Check) -> Iterator[str]:
             "θ stays put if it is an array of integers, if the update is never stored, or if the "
             "loop never runs."
         )
-    if check.doubt is Doubt.SETTLED:
+    if check.verdict != gd.Verdict.CORRECT and _at_the_minimum(check):
+        yield _(
+            "Your θ is the exact solution. A solver gives that, and so does any descent that runs long enough."
+        )
+    elif check.doubt is Doubt.SETTLED:
         yield _("So would right code with another start, or with other epochs.")
     if check.verdict == gd.Verdict.CORRECT and check.indistinguishable:
         yield _("These slips would print the same: {slips}.", slips=_titles(check.indistinguishable))
@@ -101,6 +110,19 @@ def _about_the_verdict(check: gd.Check) -> Iterator[str]:
         )
     if check.untried and check.verdict in (gd.Verdict.UNEXPLAINED, gd.Verdict.INCONCLUSIVE):
         yield _("Not every slip could be tried on a run of this kind and length.")
+
+
+def _swapped(check: gd.Check) -> bool:
+    lead = check.compared[0]
+    typed = lead.series.typed
+    return bool((np.abs(typed.values - lead.expected[:, ::-1]) <= typed.units).all())
+
+
+def _at_the_minimum(check: gd.Check) -> bool:
+    thetas = check.trajectory.thetas
+    if check.is_log or check.converged or thetas is None:
+        return False
+    return bool(check.problem.excess(thetas[-1]) <= converged_excess(check.problem))
 
 
 def _about_the_exercise(checked: Checked) -> Iterator[str]:
@@ -181,7 +203,9 @@ def explanations(checked: Checked) -> Iterator[tuple[str, list[SlipText]]]:
         slips = [describe(slip, loop, check, names) for slip in loop.slips]
         titles = " + ".join(str(slip.title) for slip in slips)
         yield (
-            _("Or: {slips}", slips=titles) if rank else _("Prints exactly this: {slips}", slips=titles),
+            _("Or: {slips}", slips=titles)
+            if rank
+            else _("{slips}: this prints exactly your numbers", slips=titles),
             slips,
         )
 

@@ -17,6 +17,7 @@ class SlipText(NamedTuple):
     right: str
 
 
+_LOOP = "for epoch in range(epochs):"
 _GRADIENT = "gradient = X.T @ errors / m"
 _UPDATE = "theta -= rate * gradient"
 _STEP = "theta -= rate * X.T @ (X @ theta - y) / m"
@@ -89,7 +90,7 @@ SLIPS = {
     ),
     gd.Slip.PER_ROW_UPDATES: SlipText(
         Message("Per-row updates"),
-        Message("It updates after each row, at the full rate, which is SGD."),
+        Message("It updates inside the loop over the rows, which makes it SGD."),
         "for i in range(m): theta -= rate * X[i] * (X[i] @ theta - y[i])",
         _STEP,
     ),
@@ -156,6 +157,7 @@ SLIPS = {
         "data = pd.read_csv(path)",
         "data = pd.read_csv(path).dropna()",
     ),
+    gd.Slip.OTHER_EPOCHS: SlipText(Message("Other epochs"), "", "", ""),
     gd.Slip.OTHER_SCALING: SlipText(Message("Other scaling"), "", "", ""),
     gd.Slip.NO_PENALTY: SlipText(
         Message("No penalty"),
@@ -175,7 +177,7 @@ SLIPS = {
         "gradient[1:] += ridge * theta[1:]",
         _PENALISED,
     ),
-    gd.Slip.STEP_FACTOR: SlipText(Message("Step size"), "", "", _UPDATE),
+    gd.Slip.STEP_FACTOR: SlipText(Message("Wrong step size"), "", "", _UPDATE),
 }
 
 _CAUSES = {
@@ -202,6 +204,14 @@ def describe(slip: gd.Slip, loop: Loop, check: gd.Check, names: list[str]) -> Sl
     match slip:
         case gd.Slip.STEP_FACTOR:
             return _step_factor(text, loop, check)
+        case gd.Slip.OTHER_EPOCHS if loop.epochs == 1:
+            meaning = _("This is right code after one epoch. Is there a return or a break inside the loop?")
+            return SlipText(
+                text.title, meaning, f"{_LOOP}\n    ...\n    return theta", f"{_LOOP}\n    ...\nreturn theta"
+            )
+        case gd.Slip.OTHER_EPOCHS:
+            meaning = _("This is right code after {count:,} epochs.", count=loop.epochs)
+            return SlipText(text.title, meaning, f"epochs = {loop.epochs}", f"epochs = {check.plan.epochs}")
         case gd.Slip.WRONG_COLUMN:
             return _wrong_column(text, loop, names)
         case gd.Slip.GRADIENT_NOT_RESET if loop.carried != 1:

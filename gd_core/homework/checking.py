@@ -79,7 +79,8 @@ def slipped_path(check: Check) -> Trajectory | None:
     problem, loop, lead = check.problem, check.loops[0], check.compared[0]
     if loop.makes(Slip.BLANK_CELL):
         return None
-    exercise, steps = Exercise(problem, check.plan), kept(int(lead.steps[-1]), _PATH_FRAMES)
+    last = loop.epochs * check.plan.steps_per_epoch(problem.rows) if loop.epochs else int(lead.steps[-1])
+    exercise, steps = Exercise(problem, check.plan), kept(last, _PATH_FRAMES)
     thetas = Trials(exercise).run([loop], steps).thetas[0]
     if not (isinstance(lead.view, ThetaView) and lead.view.scaled):
         data = exercise.data(loop)

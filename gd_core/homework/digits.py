@@ -12,7 +12,7 @@ from gd_core.arrays import Floats
 from gd_core.errors import Fault, InputError
 
 ELIDED = "..."  # stands for a number that was not printed
-_NUMPY_DECIMALS = 8
+_EXACT = 1e-8
 
 
 class Precision(IntEnum):
@@ -38,13 +38,15 @@ class Typed:
 
     @classmethod
     def parse(cls, lines: Sequence[Sequence[str]]) -> "Typed":
-        parsed = np.array([_parse(str(token)) for line in lines for token in line])
-        values, units = parsed.T.reshape(2, len(lines), -1)
-        # A 0 is as precise as its neighbours, or that of "0, 0.19" would stand for 0.4. Alone, it is exact.
-        neighbours = np.where(np.isfinite(units) & (values != 0), units, 0).max(axis=1, keepdims=True)
-        alone = np.where(units == 1, 10.0**-_NUMPY_DECIMALS, units)
-        of_zero = np.where(neighbours > 0, np.minimum(units, neighbours), alone)
-        return cls(values, np.where((values == 0) & np.isfinite(units), of_zero, units))
+        tokens = [str(token) for line in lines for token in line]
+        values, units = np.array(list(map(_parse, tokens))).T.reshape(2, len(lines), -1)
+        # "0", and numpy's "2.", are as precise as their neighbours: the 0 of "0, 0.19" cannot be 0.4.
+        stripped = np.reshape([token.endswith(".") for token in tokens], values.shape)
+        borrows = (stripped | (values == 0)) & np.isfinite(units)
+        neighbours = np.where(borrows | np.isinf(units), 0, units).max(axis=1, keepdims=True)
+        units = np.where(borrows & (neighbours > 0), np.minimum(units, neighbours), units)
+        bare_zeros = ((values == 0) & (units == 1)).all(axis=1, keepdims=True)
+        return cls(values, np.where(bare_zeros, _EXACT, units))
 
     def __getitem__(self, lines: Any) -> "Typed":
         return Typed(self.values[lines], self.units[lines])
@@ -93,6 +95,5 @@ def _parse(token: str) -> tuple[float, float]:
     if not math.isfinite(value):
         return value, 1.0
     mantissa, _, exponent = text.partition("e")
-    # numpy prints 2.00000000 as "2."
-    decimals = _NUMPY_DECIMALS if mantissa.endswith(".") else len(mantissa.partition(".")[2])
+    decimals = len(mantissa.partition(".")[2])
     return value, 10.0 ** min(max(float(exponent or 0) - decimals, -300), 300)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from gd_core.homework.difference import compare, nearest_picks
 from gd_core.homework.digits import Precision
 from gd_core.homework.evidence import evidence
+from gd_core.homework.loops.crowd import Gait
 from gd_core.homework.loops.factors import FactorCause, rounded, usual_factors
 from gd_core.homework.loops.slips import RESCALING, RIGHT, Loop, Slip, pairs_of, single_slips, usual_forms
 from gd_core.homework.matching import AS_PRINTED, SOLVED, Match, Matcher
@@ -26,6 +27,7 @@ _NAMED_SLIPS = {
     FactorCause.DOUBLED: Slip.MSE_GRADIENT,
     FactorCause.SUMMED: Slip.SUMMED_GRADIENT,
 }
+_EVERY_EPOCH_TO, _FIRST_EPOCHS = 3000, 11  # other lengths that are tried; the second where steps are slow
 _MOST_WEIGHED = 40  # matches of one kind
 
 
@@ -87,20 +89,51 @@ class Search:
         # An adaptive rule cancels a factor in the gradient, so such a slip adds nothing to another.
         idle = {Slip.MSE_GRADIENT, Slip.SUMMED_GRADIENT} if self._exercise.plan.rule.adaptive else set()
         paired = pairs_of([loop for loop in self._singles if idle.isdisjoint(loop.slips)])
-        found = self.matcher.matches([*self._singles, *factors, *paired])
+        # An update that is indented into the loop over rows keeps its 1/m.
+        rows, per_row = self._exercise.problem.rows, Loop((Slip.PER_ROW_UPDATES,))
+        indented = [per_row.with_factors([share / rows] * self._exercise.width) for share in (1, 2)]
+        found = self.matcher.matches(
+            [*self._singles, *factors, *indented * (per_row in self._singles), *paired]
+        )
         singles = [match for match in found if len(match.loop.slips) == 1 and not match.loop.factors]
         explaining = {match.loop.slips[0] for match in singles}
         pairs = [
             match for match in found if len(match.loop.slips) == 2 and explaining.isdisjoint(match.loop.slips)
         ]
-        scaled = [match for match in found if match.loop.factors]
+        scaled = [match for match in found if match.loop.slips == (Slip.STEP_FACTOR,)]
         yield [
             *self._weighed(singles, _ONE_SLIP),
             *self._weighed(scaled, _USUAL_FACTOR),
             *self._weighed(pairs, _TWO_SLIPS),
         ]
-        if self.solver.numbers > 1 and not (self._lead.when is When.DURING and self._lead.stands_still):
+        if self._lead.kind is Logged.THETA and self._lead.when is When.END and self.has_moved:
+            yield self._at_other_epochs()
+        if (
+            self.has_moved
+            and self.solver.numbers > 1
+            and not (self._lead.when is When.DURING and self._lead.stands_still)
+        ):
             yield from self._solved_rounds()
+
+    def _at_other_epochs(self) -> list[Suspect]:
+        """A final θ that lies on the right path."""
+        plan, matcher = self._exercise.plan, self.matcher
+        usual = np.outer(10 ** np.arange(6), [1, 1.5, 2, 2.5, 3, 4, 5]).astype(int).ravel()
+        most = min(2 * plan.epochs, _EVERY_EPOCH_TO)
+        lengths = np.union1d(np.arange(1, most), usual)
+        if not Gait.of(self._exercise, RIGHT).repeats or plan.shuffles(self._exercise.problem.rows):
+            lengths = np.arange(1, _FIRST_EPOCHS)
+        found = Matcher(matcher.trials, matcher.reading, plan.epochs, lengths).matches([RIGHT])
+        if not found:
+            return []
+        epochs = (
+            int(found[0].picks[matcher.reading.series.index(self._lead)].steps[0]) // self._exercise.per_epoch
+        )
+        match = replace(found[0], loop=Loop((Slip.OTHER_EPOCHS,), epochs=epochs))
+        return self._weighed(
+            [match],
+            _USUAL_FACTOR + math.log10(len(lengths) if epochs not in usual else min(epochs, len(usual))),
+        )
 
     def _usual_factors(self) -> list[tuple[float, ...]]:
         """One for all of θ. A path also shows one for the intercept alone, or for the slopes alone."""
@@ -195,11 +228,13 @@ class Search:
         return loop
 
     def _weighed(self, matches: Iterable[Match], price: float) -> list[Suspect]:
-        price += _WITH_LITTLE * self._little
-        kept = list(matches)[:_MOST_WEIGHED]
-        if not self.has_moved:
-            return [Suspect(match, -math.inf) for match in kept]
-        return [Suspect(match, evidence(self.matcher, match) - price) for match in kept]
+        found = []
+        for match in list(matches)[:_MOST_WEIGHED]:
+            # A θ of whole numbers has no more digits to give.
+            little = self._little and not match.loop.makes(Slip.WHOLE_NUMBER_THETA)
+            digits = evidence(self.matcher, match) if self.has_moved else -math.inf
+            found.append(Suspect(match, digits - price - _WITH_LITTLE * little))
+        return found
 
     @cached_property
     def has_moved(self) -> bool:

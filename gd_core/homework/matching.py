@@ -66,17 +66,21 @@ def spread(count: int, most: int) -> Ints:
 
 
 class Matcher:
-    def __init__(self, trials: Trials, reading: Reading, epochs: int | None) -> None:
-        """`epochs` is the exercise's length, if it gives one."""
+    def __init__(
+        self, trials: Trials, reading: Reading, epochs: int | None, lengths: Ints | None = None
+    ) -> None:
+        """`epochs` is the exercise's length, if it gives one. A result may have come after any of `lengths`."""
         self.trials, self.exercise, self.reading = trials, trials.exercise, reading
-        self.options = [self._options(series, epochs) for series in reading.series]
+        self.options = [self._options(series, epochs, lengths) for series in reading.series]
         self._sums = any(series.kind is Logged.COST for series in reading.series)
         steps = np.union1d(np.concatenate([options.steps.ravel() for options in self.options]), 0)
         self._rounding = Rounding(trials, [RIGHT], steps, self._sums)
 
-    def _options(self, series: Series, epochs: int | None) -> Options:
+    def _options(self, series: Series, epochs: int | None, lengths: Ints | None) -> Options:
         problem, plan, per_epoch = self.exercise.problem, self.exercise.plan, self.exercise.per_epoch
         steps = moments(series, self.reading, epochs, per_epoch)
+        if lengths is not None and series.when is When.END:
+            steps = lengths[:, None] * per_epoch
         ends = steps[:, -1] // per_epoch - 1
         require_affordable(problem, replace(plan, epochs=int(ends.min())), WORK_LIMIT)
         steps = steps[ends <= most_epochs(problem, plan, WORK_LIMIT)]
@@ -99,8 +103,9 @@ class Matcher:
 
     def on_time(self, match: Match) -> tuple[Pick, ...]:
         """The match's picks, at the moments when right code prints."""
+        slips = match.loop.slips
         return tuple(
-            Pick(pick.view, options.steps[0]) if options.slip in match.loop.slips else pick
+            Pick(pick.view, options.steps[0]) if options.slip in slips or Slip.OTHER_EPOCHS in slips else pick
             for pick, options in zip(match.picks, self.options, strict=True)
         )
 

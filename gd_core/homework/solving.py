@@ -14,8 +14,8 @@ from gd_core.homework.matching import Matcher, Options, spread
 from gd_core.homework.printout import Logged, When
 from gd_core.homework.views import CostView, Errors, Prints, ThetaView, View, views_of
 
-_FACTORS = np.concatenate([-np.geomspace(1e3, 1e-6, 55), np.geomspace(1e-7, 1e5, 193)])
-_BEST_FACTORS = 4
+_FACTORS = np.concatenate([-np.geomspace(1e3, 1e-5, 97), np.geomspace(1e-7, 1e5, 193)])
+_BEST_FACTORS = 8
 _TIMINGS = 3  # tried for each first guess
 _FIRST_LINES, _FIRST_COSTS, _MORE_LINES = 3, 7, 24
 _ROUNDS = 12
@@ -93,10 +93,12 @@ class Solver:
         loops = [RIGHT] * len(_FACTORS)
         settings = self._matcher.trials.settings(loops)
         settings[:, 0] = _FACTORS[:, None]
-        misfits = sum(each.min(axis=(1, 2)) for each in self._misfits(loops, settings))
-        padded = np.pad(misfits, 1, constant_values=np.inf)
-        dips = np.flatnonzero((padded[1:-1] < padded[:-2]) & (padded[1:-1] <= padded[2:]))
-        return [float(_FACTORS[dip]) for dip in dips[np.argsort(padded[1:-1][dips])][:_BEST_FACTORS]]
+        lead, *others = self._misfits(loops, settings)
+        misfits = lead.reshape(len(loops), -1) + sum(each.min(axis=(1, 2))[:, None] for each in others)
+        padded = np.pad(misfits, ((1, 1), (0, 0)), constant_values=np.inf)
+        depths = np.where((misfits < padded[:-2]) & (misfits <= padded[2:]), misfits, np.inf).min(axis=1)
+        dips = np.argsort(depths)[:_BEST_FACTORS]
+        return [float(_FACTORS[dip]) for dip in dips if np.isfinite(depths[dip])]
 
     def likely_starts(self, loop: Loop) -> Iterator[tuple[float, ...]]:
         """The first θ that was printed, however it is read; or else what the costs imply."""

@@ -200,7 +200,10 @@ def _increasing(counters: list[int]) -> bool:
 def _opens_with_counter(column: Column, columns: int, known: Known) -> bool:
     """Rising whole numbers with something after them, unless they are a θ of whole numbers."""
     counters = _whole_numbers(column)
-    if not counters or len(counters) < 2 or not _increasing(counters) or columns + column.width == 2:
+    if not counters or len(counters) < 2 or columns + column.width == 2:
+        return False
+    # They may start again for another run.
+    if not all(before < after or (after <= counters[0] < before) for before, after in pairwise(counters)):
         return False
     if column.width != known.size:
         return True

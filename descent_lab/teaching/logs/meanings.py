@@ -98,7 +98,8 @@ def _theta(parts: list[Column], known: Known) -> Quantity | None:
         if each.role is not Role.INTERCEPT and (intercepts or each.role is not Role.TERM)
     ]
     slopes.sort(key=lambda each: each.source.name.number)
-    ordered = [*intercepts, *slopes]
+    either = any(each.role is Role.EITHER for each in slopes)
+    ordered = parts if either else [*intercepts, *slopes]
     if not ordered:
         return None
     rows = [
@@ -110,7 +111,6 @@ def _theta(parts: list[Column], known: Known) -> Quantity | None:
     if intercepts and not slopes:
         layouts = ((0,),)
     elif intercepts:
-        either = slopes[0].role is Role.EITHER
         layouts = layouts[: 1 + either] if width > features else ()
     elif (
         width == features

@@ -179,6 +179,11 @@ def _series(quantity: Quantity) -> Series:
     column, rows = quantity.column, quantity.column.rows
     if len(rows) > MOST_LINES + 1:
         raise _too_long()
+    counters = column.counters
+    if column.gap is None:  # a history that was made full of zeros may have rows that were never written
+        written = [place for place, row in enumerate(rows) if any(cell.strip("0.e+-") for cell in row)]
+        count = written[-1] + 1 if len(written) > 1 else len(rows)
+        rows, counters = rows[:count], counters and counters[:count]
     if not column.counters and column.gap is None and len(rows) > 3 and rows[-1] == rows[-2] != rows[-3]:
         rows = rows[:-1]  # the result, printed again after the loop
     when = When.DURING if quantity.is_log else When.START if column.source.opening else When.END
@@ -187,7 +192,7 @@ def _series(quantity: Quantity) -> Series:
         typed=Typed.parse(rows),
         when=when,
         layouts=quantity.layouts,
-        counters=np.array(column.counters) if column.counters else None,
+        counters=np.array(counters) if counters else None,
         gap=column.gap,
         length=column.length,
     )

@@ -33,6 +33,7 @@ class Slip(StrEnum):
     WHOLE_NUMBER_THETA = "whole-number-theta"
     HISTORY_NOT_COPIED = "history-not-copied"
     BLANK_CELL = "blank-cell"
+    OTHER_EPOCHS = "other-epochs"
     OTHER_SCALING = "other-scaling"
     NO_PENALTY = "no-penalty"
     PENALISED_INTERCEPT = "penalised-intercept"
@@ -71,6 +72,7 @@ class Loop(NamedTuple):
     carried: float = 0.0  # the share of a gradient that stays in the next
     factors: tuple[float, ...] | None = None  # how many times the right step each θj takes
     start: tuple[float, ...] | None = None  # in place of the exercise's
+    epochs: int | None = None  # in place of the exercise's
     noise: float = 0.0  # the share by which rounding moves θ at each step
 
     def makes(self, slip: Slip) -> bool:
@@ -92,7 +94,7 @@ RIGHT = Loop()
 
 
 def single_slips(problem: LeastSquares, plan: Plan) -> list[Loop]:
-    """Each form of each slip that would change this exercise, but for step factors and blank cells."""
+    """Each form of each slip that would change this exercise, but for those that are solved for."""
     newton, sgd = plan.rule.uses_curvature, plan.batch_size == 1
     width = problem.size + (not problem.intercept)
     whole_batch = plan.batch_size == problem.rows
@@ -114,6 +116,7 @@ def single_slips(problem: LeastSquares, plan: Plan) -> list[Loop]:
         Slip.TARGET_SCALED: [{"target_scale": scale} for scale in Scale if scale is not Scale.NONE],
         Slip.OTHER_SCALING: [{"scale": scale} for scale in other_scales],
         Slip.BLANK_CELL: [],
+        Slip.OTHER_EPOCHS: [],
         Slip.STEP_FACTOR: [],
     }
     impossible = {

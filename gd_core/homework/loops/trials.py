@@ -22,7 +22,7 @@ _SLOWER_THAN_RIGHT = 4
 _ENGINE_SLIPS = {
     *(Slip.SEQUENTIAL_UPDATE, Slip.MSE_GRADIENT, Slip.LOST_FIRST_ROW, Slip.SWAPPED_XY, Slip.SAMPLE_STD),
     *(Slip.POPULATION_STD, Slip.OTHER_SCALING, Slip.PER_ROW_UPDATES, Slip.START_AT_ONES, Slip.STEP_FACTOR),
-    *(Slip.OFF_BY_ONE, Slip.HISTORY_NOT_COPIED),
+    *(Slip.OFF_BY_ONE, Slip.OTHER_EPOCHS, Slip.HISTORY_NOT_COPIED),
 }
 
 
@@ -147,7 +147,7 @@ class Trials:
             set(loop.slips) <= _ENGINE_SLIPS and not loop.noise and len(set(factors)) == 1 and 0 < rate < HUGE
         )
         work = 1000 + run_work(problem, plan) if possible else np.inf
-        if (index, loop) != (0, RIGHT) and work > min(allowed, self._work_left):
+        if not (possible and (index, loop) == (0, RIGHT)) and work > min(allowed, self._work_left):
             self.untried |= {loop.slips: None} if loop.slips else {}
             return 0
         self._spend(work)

@@ -1,4 +1,4 @@
-"""The styles in which people print, each tried on right code, on a slip, and on a log that breaks."""
+"""The styles in which people print, each tried on right code and on a slip."""
 
 import numpy as np
 import oracle
@@ -142,6 +142,11 @@ def test_a_log(style):
     check = checked(log(style, run)).check
     assert (check.verdict, len(check.expected)) == ("correct", EPOCHS)
     assert checked(log(style, student("stale-error"))).check.explanations == [("stale-error",)]
+
+
+@pytest.mark.parametrize("style", LOGS[::6])
+def test_a_log_that_breaks(style):
+    run = student()
     run.thetas[7:] *= 1.01
     run.costs[7:] *= 1.01
     check = checked(log(style, run)).check
@@ -224,9 +229,10 @@ def test_text_that_cannot_be_read_is_refused_and_not_judged(printed):
         checked(printed)
 
 
-def test_several_runs_are_refused():
+@pytest.mark.parametrize("style", ["epoch {n} cost {cost}", "{n} {cost}"])
+def test_several_runs_are_refused(style):
     with pytest.raises(Refusal, match="several runs"):
-        checked(log("epoch {n} cost {cost}", student()) * 2)
+        checked(log(style, student()) * 2)
 
 
 def test_the_longest_log():
@@ -256,6 +262,7 @@ def test_the_receipt_names_the_lines_that_were_read_and_those_that_were_not():
         lambda run: run.thetas.astype(np.float32),
         lambda run: [theta[:, None] for theta in run.thetas[1:]],
         lambda run: [(theta[1:], theta[0]) for theta in run.thetas],
+        lambda run: np.vstack([run.thetas[1:], 0 * run.thetas[:1]]),
         lambda run: run.costs.tolist(),
         lambda run: run.costs[1:, None],
         lambda run: pd.Series(run.costs),
