@@ -59,7 +59,8 @@ class Student:
     def update(self, theta, X, y, all_rows):
         self.step += 1
         everything = slice(None)
-        for part in range(len(theta)) if "sequential-update" in self.slips else [everything]:
+        entries = [*range(1, len(theta)), 0] if "intercept-last" in self.slips else range(len(theta))
+        for part in entries if "sequential-update" in self.slips else [everything]:
             gradient = self.gradient(theta, X, y, all_rows)[part]
             if "gradient-not-reset" in self.slips:
                 gradient = gradient + self.kept[part]

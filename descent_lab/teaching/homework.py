@@ -107,6 +107,7 @@ def excusing_settings(checked: Checked) -> dict[str, Any]:
         gd.Slip.PER_ROW_UPDATES: {"batch_size": 1, "order": "file"},
         gd.Slip.START_AT_ONES: {"start": (1.0,) * check.problem.size},
         gd.Slip.OTHER_EPOCHS: {"epochs": loop.epochs},
+        gd.Slip.WHOLE_BATCH: {"batch_size": None},
         gd.Slip.NO_PENALTY: {"ridge": 0},
     }
     excuses |= {
@@ -115,6 +116,6 @@ def excusing_settings(checked: Checked) -> dict[str, Any]:
     }
     if not check.plan.rule.uses_curvature:
         excuses |= {slip: {"cost": changed_cost} for slip in (gd.Slip.MSE_GRADIENT, gd.Slip.SUMMED_GRADIENT)}
-    if not excuses.keys() >= set(loop.slips):
+    if loop.intercept_last or not excuses.keys() >= set(loop.slips):
         return {}
     return {name: value for slip in loop.slips for name, value in excuses[slip].items()}

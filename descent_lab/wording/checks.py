@@ -213,7 +213,7 @@ def explanations(checked: Checked) -> Iterator[tuple[str, list[SlipText]]]:
 def excuse(checked: Checked) -> str | None:
     """Some slips are another exercise's rules."""
     changes = [
-        f"{SETTINGS[name].label}: {choice_label(name, value) if SETTINGS[name].choices else as_typed(value)}"
+        f"{SETTINGS[name].label}: {choice_label(name, value) if SETTINGS[name].choices else as_typed(value) or _('all rows')}"
         for name, value in excusing_settings(checked).items()
     ]
     if not changes:

@@ -157,6 +157,12 @@ SLIPS = {
         "data = pd.read_csv(path)",
         "data = pd.read_csv(path).dropna()",
     ),
+    gd.Slip.WHOLE_BATCH: SlipText(
+        Message("One step an epoch"),
+        Message("It takes each step on all the rows, where the exercise has a step for each batch."),
+        _STEP,
+        "for rows in batches: theta -= rate * X[rows].T @ (X[rows] @ theta - y[rows]) / len(rows)",
+    ),
     gd.Slip.OTHER_EPOCHS: SlipText(Message("Other epochs"), "", "", ""),
     gd.Slip.OTHER_SCALING: SlipText(Message("Other scaling"), "", "", ""),
     gd.Slip.NO_PENALTY: SlipText(
@@ -212,6 +218,8 @@ def describe(slip: gd.Slip, loop: Loop, check: gd.Check, names: list[str]) -> Sl
         case gd.Slip.OTHER_EPOCHS:
             meaning = _("This is right code after {count:,} epochs.", count=loop.epochs)
             return SlipText(text.title, meaning, f"epochs = {loop.epochs}", f"epochs = {check.plan.epochs}")
+        case gd.Slip.SEQUENTIAL_UPDATE if loop.intercept_last:
+            return text._replace(wrong=text.wrong.replace("range(n)", "[*range(1, n), 0]"))
         case gd.Slip.WRONG_COLUMN:
             return _wrong_column(text, loop, names)
         case gd.Slip.GRADIENT_NOT_RESET if loop.carried != 1:

@@ -7,6 +7,7 @@ def test_a_pasted_path_plays_beside_the_right_one_and_rests_where_they_part(visi
     thetas = Student([1, 2, 4, 3, 5], [1, 3, 3, 2, 5], 0.01, 20).thetas
     thetas[4:, 1] += 0.1
     page = visit("check?sample=five-points", **FLAT)
+    page.get_by_role("radio", name="Batch", exact=True).click()
     type_into(page, "Learning rate", "0.01")
     page.locator("textarea").fill("\n".join(f"epoch {n}: {theta}" for n, theta in enumerate(thetas)))
     button(page, "Check").last.click()

@@ -21,7 +21,11 @@ def as_text(history: Any) -> str:
     history = _plain(history)
     if isinstance(history, Mapping) or not isinstance(history, Iterable):
         return _written(history)
-    return "\n".join(map(_written, history))
+    lines = list(map(_written, history))
+    # A few entries may be all that a function returned: w, b and the costs.
+    if len(lines) > 3 and len({line.count(",") for line in lines if line.startswith("[")}) > 1:
+        raise Refusal("The history's entries differ in length. Pass one θ, or one cost, for each epoch.")
+    return "\n".join(lines)
 
 
 def _plain(value: Any) -> Any:
@@ -37,7 +41,7 @@ def _written(value: Any) -> str:
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return f"[{', '.join(map(_written, value))}]"
     raise Refusal(
-        "The history holds a {kind}. Pass numbers: θ by epoch, costs, a final θ, or the text that "
+        "The history holds something of type {kind}. Pass numbers: θ by epoch, costs, a final θ, or the text that "
         "was printed.",
         kind=type(value).__name__,
     )

@@ -44,47 +44,58 @@ class Gait(NamedTuple):
 
 
 class Crowd:
+    """Inside, each loop's entries stand in the order in which it updates them."""
+
     def __init__(
         self, exercise: Exercise, gait: Gait, loops: Sequence[Loop], factors: Floats, starts: Floats
     ) -> None:
         """`factors` and `starts` have a row for each loop."""
         self._exercise, self._plan, self._gait, self._loops = exercise, exercise.plan, gait, loops
-        self._rates = np.ascontiguousarray(exercise.plan.rate * factors.T)
-        known = {loop: exercise.gradient_map(loop) for loop in dict.fromkeys(loops)}
-        maps = np.stack([known[loop] for loop in loops], axis=-1)
-        self._slopes, self._offsets = maps[:, :, :-1].copy(), maps[:, :, -1].copy()
-        for index, loop in enumerate(loops):
-            if loop.makes(
-                Slip.STALE_ERROR
-            ):  # the errors stay those of the start, and only the penalty follows θ
-                unpenalised = loop._replace(slips=(*loop.slips, Slip.NO_PENALTY))
-                of_errors = exercise.gradient_map(unpenalised)[..., :-1]
-                self._offsets[..., index] -= of_errors @ starts[index]
-                self._slopes[..., index] -= of_errors
+        self._turned = np.flatnonzero([loop.intercept_last for loop in loops])
+        self._rates = self._turn(exercise.plan.rate * factors.T)
+        slopes, offsets = self._gradients(starts)
+        self._slopes, self._offsets = self._turn(slopes, axes=(1, 2)), self._turn(offsets)
 
-        carried = np.array([loop.carried for loop in loops])
-        whole = np.array([loop.makes(Slip.WHOLE_NUMBER_THETA) for loop in loops])
-        noise = np.array([loop.noise for loop in loops])
+        carried, noise = np.array([(loop.carried, loop.noise) for loop in loops]).T
+        self._carried = carried if carried.any() else None
+        self._whole = np.flatnonzero([loop.makes(Slip.WHOLE_NUMBER_THETA) for loop in loops])
         self._shakes = None
         if noise.any():
             self._shakes = 1 + noise * np.random.default_rng(0).uniform(-1, 1, (_SHAKES, *self._rates.shape))
-        self._carried = carried if carried.any() else None
-        self._whole = np.flatnonzero(whole) if whole.any() else None
         self._first = np.zeros((1 + len(self._plan.rule.memory) + carried.any(), *self._rates.shape))
-        self._first[0] = starts.T
+        self._first[0] = self._turn(starts.T)
+
+    def _gradients(self, starts: Floats) -> tuple[Floats, Floats]:
+        """In each batch, the gradient is slopes @ θ − offsets."""
+        known = {loop: self._exercise.gradient_map(loop) for loop in dict.fromkeys(self._loops)}
+        maps = np.stack([known[loop] for loop in self._loops], axis=-1)
+        slopes, offsets = maps[:, :, :-1], maps[:, :, -1]
+        for index, loop in enumerate(self._loops):
+            if loop.makes(Slip.STALE_ERROR):  # only the penalty follows θ
+                unpenalised = loop._replace(slips=(*loop.slips, Slip.NO_PENALTY))
+                of_errors = self._exercise.gradient_map(unpenalised)[..., :-1]
+                offsets[..., index] -= of_errors @ starts[index]
+                slopes[..., index] -= of_errors
+        return slopes, offsets
+
+    def _turn(self, values: Floats, places: int = -1, axes: tuple[int, ...] = (-2,)) -> Floats:
+        """A copy in which θ0 has gone to the end, or come back, for the loops that update it last."""
+        turned = values.copy()
+        turned[..., self._turned] = np.roll(values[..., self._turned], places, axes)
+        return turned
 
     def states_at(self, steps: Ints) -> Floats:
         """[slots, steps, entries, loops], for increasing steps."""
-        return self._by_powers(steps) if self._gait.repeats else self._by_walking(steps)
+        return self._turn(self._by_powers(steps) if self._gait.repeats else self._by_walking(steps), 1)
 
     def batch_error_sums(self, states: Floats, epochs: Ints) -> Floats:
         """Σe² of each batch just before its update, in the epochs that begin from these states."""
         products = np.stack([self._exercise.products(loop) for loop in self._loops], axis=-1)
-        state: State = tuple(states)
+        state: State = tuple(self._turn(states))
         epoch = epochs[:, None, None]
         rates, sums = self._rates * self._plan.decay(epoch), []
         for batch, square in enumerate(products):
-            weights = np.insert(state[0], state[0].shape[1], -1, axis=1)
+            weights = np.insert(self._turn(state[0], 1), self._exercise.width, -1, axis=1)
             sums.append(np.einsum("uik,ijk,ujk->ku", weights, square, weights))
             state = self._step(state, batch, rates, epoch * len(products) + batch + 1)
         return np.stack(sums, axis=-1)
@@ -110,7 +121,7 @@ class Crowd:
         else:
             gradient = gradient + self._carried * state[-1]
             state = (*self._plan.rule.update(state[:-1], gradient, rates, number), gradient)
-        if self._whole is not None:
+        if len(self._whole):
             state[0][..., self._whole] = np.trunc(state[0][..., self._whole])
         return state
 

@@ -110,8 +110,10 @@ class Exercise:
         return self._data[key]
 
     def batch_size(self, loop: Loop) -> int:
-        size = 1 if loop.makes(Slip.PER_ROW_UPDATES) else self.plan.batch_size
-        return min(size, self.problem.rows - loop.makes(Slip.LOST_FIRST_ROW))
+        rows = self.problem.rows - loop.makes(Slip.LOST_FIRST_ROW)
+        if loop.makes(Slip.WHOLE_BATCH):
+            return rows
+        return 1 if loop.makes(Slip.PER_ROW_UPDATES) else min(self.plan.batch_size, rows)
 
     def steps_per_epoch(self, loop: Loop) -> int:
         return -(-(self.problem.rows - loop.makes(Slip.LOST_FIRST_ROW)) // self.batch_size(loop))

@@ -33,6 +33,7 @@ class Slip(StrEnum):
     WHOLE_NUMBER_THETA = "whole-number-theta"
     HISTORY_NOT_COPIED = "history-not-copied"
     BLANK_CELL = "blank-cell"
+    WHOLE_BATCH = "whole-batch"
     OTHER_EPOCHS = "other-epochs"
     OTHER_SCALING = "other-scaling"
     NO_PENALTY = "no-penalty"
@@ -51,6 +52,7 @@ _RIVALS = (
     {Slip.PER_ROW_UPDATES, Slip.SUMMED_GRADIENT},
     {Slip.PER_ROW_UPDATES, Slip.LAST_ROW_ONLY},
     {Slip.PER_ROW_UPDATES, Slip.BROADCAST},
+    {Slip.PER_ROW_UPDATES, Slip.WHOLE_BATCH},
 )
 RESCALING = {Slip.MSE_GRADIENT, Slip.SUMMED_GRADIENT, Slip.WRONG_SIGN}
 """Each is a step factor with a name of its own."""
@@ -64,6 +66,7 @@ class Loop(NamedTuple):
 
     slips: Slips = ()
     scale: Scale | None = None  # in place of the exercise's
+    intercept_last: bool = False  # in a sequential update
     centred: bool = False  # with no intercept, the features are centred all the same
     target_scale: Scale | None = None
     skipped_row: int | None = None  # 0 or -1
@@ -106,6 +109,7 @@ def single_slips(problem: LeastSquares, plan: Plan) -> list[Loop]:
         {"skipped_row": -1, "recounted": True}
     ] * whole_batch
     forms: dict[Slip, Sequence[dict[str, Any]]] = {
+        Slip.SEQUENTIAL_UPDATE: [{}] + [{"intercept_last": True}] * problem.intercept,
         Slip.NO_INTERCEPT: [{}] + [{"centred": True}] * (problem.scale is not Scale.NONE),
         Slip.SAMPLE_STD: [{"scale": Scale.STANDARD_SAMPLE}],
         Slip.POPULATION_STD: [{"scale": Scale.STANDARD}],
@@ -131,6 +135,7 @@ def single_slips(problem: LeastSquares, plan: Plan) -> list[Loop]:
         Slip.PER_ROW_UPDATES: newton or (sgd and not plan.shuffles(problem.rows)),
         Slip.START_AT_ONES: set(plan.start) == {1},
         Slip.SKIPS_A_ROW: problem.rows == 1,
+        Slip.WHOLE_BATCH: whole_batch,
         Slip.LAST_ROW_ONLY: sgd,
         Slip.BROADCAST: sgd,
         Slip.NO_PENALTY: not problem.ridge,

@@ -22,7 +22,7 @@ _SLOWER_THAN_RIGHT = 4
 _ENGINE_SLIPS = {
     *(Slip.SEQUENTIAL_UPDATE, Slip.MSE_GRADIENT, Slip.LOST_FIRST_ROW, Slip.SWAPPED_XY, Slip.SAMPLE_STD),
     *(Slip.POPULATION_STD, Slip.OTHER_SCALING, Slip.PER_ROW_UPDATES, Slip.START_AT_ONES, Slip.STEP_FACTOR),
-    *(Slip.OFF_BY_ONE, Slip.OTHER_EPOCHS, Slip.HISTORY_NOT_COPIED),
+    *(Slip.WHOLE_BATCH, Slip.OFF_BY_ONE, Slip.OTHER_EPOCHS, Slip.HISTORY_NOT_COPIED),
 }
 
 
@@ -144,7 +144,10 @@ class Trials:
             update=Update.SEQUENTIAL if loop.makes(Slip.SEQUENTIAL_UPDATE) else plan.update,
         )
         possible = (
-            set(loop.slips) <= _ENGINE_SLIPS and not loop.noise and len(set(factors)) == 1 and 0 < rate < HUGE
+            set(loop.slips) <= _ENGINE_SLIPS
+            and not (loop.noise or loop.intercept_last)
+            and len(set(factors)) == 1
+            and 0 < rate < HUGE
         )
         work = 1000 + run_work(problem, plan) if possible else np.inf
         if not (possible and (index, loop) == (0, RIGHT)) and work > min(allowed, self._work_left):

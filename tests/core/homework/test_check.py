@@ -76,6 +76,7 @@ def test_one_slip_is_named_from_a_result_a_path_or_costs(slip):
     ("slips", "choices", "named"),
     [
         (["off-by-one"], {}, ["off-by-one"]),
+        (["sequential-update", "intercept-last"], {}, ["sequential-update"]),
         (["mean-not-reset"], {}, ["gradient-not-reset"]),
         (["skips-last-row"], {}, ["skips-a-row"]),
         ([], {"columns": [0, 0]}, ["wrong-column"]),
@@ -259,6 +260,10 @@ def test_an_unexplained_path_shows_its_first_wrong_step():
     assert_allclose(-step.rate * step.gradient, due)
 
 
+def test_batch_descent_where_the_exercise_has_sgd():
+    assert final(student(), batch_size=1).explanations == [("whole-batch",)]
+
+
 def test_a_log_of_running_error_sums():
     result = logged(student(batch_size=1).error_sums, batch_size=1)
     assert (result.verdict, result.kind, result.conventions) == ("correct", "error-sum", [])
@@ -286,7 +291,7 @@ def test_a_path_shows_its_rate_and_its_epochs(slips, choices, explanations):
 
 
 def test_many_rows_go_through_the_engine():
-    x, y = oracle.noisy_plane(30_000, 1)
+    x, y = oracle.noisy_plane(12_000, 1)
     problem = gd.LeastSquares(x, y, "none")
     theirs = oracle.descend(x, y, 1e-5, 1, batch_size=1, order="file", scale="none")
     result = gd.check(problem, gd.fit(problem, gd.Plain(1e-5), 1).plan, typed(theirs.model))

@@ -275,6 +275,7 @@ def test_the_receipt_names_the_lines_that_were_read_and_those_that_were_not():
         lambda run: (run.thetas[-1, 1:], run.thetas[-1, 0]),
         lambda run: (run.thetas[-1], run.costs[1:]),
         lambda run: (run.thetas, run.costs),
+        lambda run: (run.thetas[-1, 1:], run.thetas[-1, 0], run.costs[1:]),
     ],
 )
 def test_a_history_in_memory(held, features):
@@ -284,5 +285,7 @@ def test_a_history_in_memory(held, features):
 
 
 def test_a_history_of_other_things_is_refused():
-    with pytest.raises(Refusal, match="holds a NoneType"):
+    with pytest.raises(Refusal, match="type NoneType"):
         checked([None, None])
+    with pytest.raises(Refusal, match="differ in length"):
+        checked([[1.5, 2.5], [1.6, 2.6], [1.7], [1.8, 2.8]])

@@ -14,6 +14,7 @@ X, Y = [1, 2, 4, 3, 5], [1, 3, 3, 2, 5]
 
 def pasted(printed, **settings):
     app = opened("check", sample="five-points", **{"learning_rate": "0.01", "epochs": "20"} | settings)
+    widget(app.get("button_group"), "method").set_value("batch").run()
     return widget(app.text_area, "printed").set_value(printed).run()
 
 
