@@ -31,7 +31,9 @@ def run_report(experiment: Experiment, spell: Spelling) -> Iterator[str]:
 
 
 def advice(experiment: Experiment, spell: Spelling | None) -> Iterator[str]:
-    """Each finding and, where the reader can type settings, its fixes."""
+    """Each finding and, where the reader can type settings, its fixes and the columns to add."""
+    if spell:
+        yield from receipt.offer(experiment, spell)
     for finding in experiment.findings:
         yield explain(finding, experiment)
         if spell:
