@@ -16,8 +16,6 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).parents[1]
 # The player then opens on its last step with no 3D view, and leaves the processor to the rest of the test.
 STILL = {"reduced_motion": "reduce", "webgl": False}
-# Streamlit finds this machine's address by choosing a route to here for a UDP socket. It sends no packet.
-_ROUTE_CHOICE = str(("8.8.8.8", 1))
 
 
 def run(*command, **options):
@@ -73,7 +71,7 @@ class Seal:
 
     def contacts(self):
         """The hosts that the server tried to reach or to look up."""
-        return [address for address in self._logged("contact") if address != _ROUTE_CHOICE]
+        return self._logged("contact")
 
     def writes(self):
         return [Path(path) for path in self._logged("write") if "__pycache__" not in path]

@@ -24,7 +24,7 @@ def test_start_up_prints_one_line_and_takes_the_next_free_port():
         with subprocess.Popen([driving.COMMAND, "--no-browser"], env=env, **pipes) as process:
             try:
                 line = process.stdout.readline()
-                port = int(re.fullmatch(r"Descent Lab is at http://localhost:(\d+) .*\n", line)[1])
+                port = int(re.fullmatch(r"Descent Lab is at http://127.0.0.1:(\d+) .*\n", line)[1])
                 assert port > first
                 assert knock(port, "/", host="lab.example", origin="https://friend.example") == 101
             finally:

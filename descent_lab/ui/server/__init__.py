@@ -41,8 +41,7 @@ def serve(host: str, port: int | None, *, open_browser: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_signal: sys.exit())
 
     with _listen(host, port) as listener:
-        address = _address(listener, secure=config.is_ssl) + base
-        print(_("Descent Lab is at {address} (Ctrl+C stops it)", address=address), flush=True)
+        address = _announce(listener, "https" if config.is_ssl else "http", base)
         if open_browser:
             # Some browsers' commands return only when their window closes.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
@@ -66,10 +65,15 @@ def _listen(host: str, port: int | None) -> socket.socket:
     )
 
 
-def _address(listener: socket.socket, *, secure: bool) -> str:
+def _announce(listener: socket.socket, scheme: str, base: str) -> str:
+    """Print where the app is, and return its address on this machine."""
     host, port = listener.getsockname()[:2]
-    if host in ("127.0.0.1", "0.0.0.0", "::"):
-        host = "localhost"
-    elif ":" in host:
-        host = f"[{host}]"
-    return f"{'https' if secure else 'http'}://{host}:{port}"
+    is_open_to_all = host in ("0.0.0.0", "::")
+    host = "127.0.0.1" if is_open_to_all else host
+    name = f"[{host}]" if ":" in host else host
+    address = f"{scheme}://{name}:{port}{base}"
+    print(_("Descent Lab is at {address} (Ctrl+C stops it)", address=address), flush=True)
+    if is_open_to_all:
+        shared = address.replace(name, socket.gethostname(), 1)
+        print(_("Others can open {address}, or use this machine's IP address.", address=shared), flush=True)
+    return address
