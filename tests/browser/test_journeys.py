@@ -132,10 +132,11 @@ def test_a_lesson_plays_its_answer_and_opens_at_home(visit):
     button(page, "Next lesson").click()
     expect(page).to_have_url(re.compile("lesson=scaling"))
     page.go_back()
-    page.get_by_role("radio", name="2.05").click()
+    page.get_by_role("radio", name="2.05", exact=True).click()
     expect(page.get_by_text("Not quite")).to_be_visible()
     go_to_end(page)
-    button(page, "Open run 3").click()
+    page.get_by_role("radio", name="3. rate 2.05").click()
+    button(page, "Open it in Descend").click()
     expect(verdict(page)).to_contain_text("Diverged")
     expect(page.get_by_role("textbox", name="Learning rate", exact=True)).to_have_value("2.05")
 

@@ -22,12 +22,14 @@ _TYPED_COEFFICIENTS = Message("Try your own coefficients")
 
 
 def show(session: Session, experiment: Experiment) -> None:
-    text.heading(title := _("In your own units"))
+    text.heading(title := _("Coefficients and scores"))
     table_slot = st.container()
     typed = _typed_model(session, experiment)
     with table_slot:
         text.table(verdict.result_table(experiment, typed), title)
         text.aside(verdict.settings_summary(experiment))
+        if experiment.problem.standard_errors is not None:
+            text.aside(_("The standard errors and intervals are those of the exact solution."))
     model = typed or experiment.run.model
     text.heading(_("Predictions"))
     text.aside(verdict.equation(experiment, model, 12))

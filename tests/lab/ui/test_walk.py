@@ -87,7 +87,8 @@ class Walk(RuleBasedStateMachine):
         """One rule with weights of its own, since Hypothesis would leave some kinds of move out of a walk."""
         moves = {
             self.work_a_widget: 10,
-            self.press_a_button: 4,
+            self.press_a_button: 3,
+            self.go_wrong_and_fix_it: 2,
             self.open_a_tab: 3,
             self.turn_the_page: 1.5,
             self.upload: 1,
@@ -145,14 +146,22 @@ class Walk(RuleBasedStateMachine):
         raise AssertionError(f"Teach the walk to work a {node.type}")
 
     def press_a_button(self):
-        buttons = [button for button in self.app.button if not button.disabled]
-        if not (
-            buttons := [button for button in buttons if button.key != "reset" or self.chance.random() < 0.2]
-        ):
-            return self.work_a_widget()
-        button = self.chance.choice(buttons)
+        if buttons := [button for button in self.app.button if not button.disabled]:
+            self.press(self.chance.choice(buttons))
+
+    def press(self, button):
         note(f"press {button.key}: {button.label}")
-        return send(self.app, button.id, trigger_value=True)
+        send(self.app, button.id, trigger_value=True)
+
+    def go_wrong_and_fix_it(self):
+        if self.page != "descend":
+            self.app.switch_page("pages/descend.py").run()
+        name = self.chance.choice(["learning_rate", "epochs", "batch_size", "degree"])
+        typed = self.chance.choice(TYPED[name])
+        note(f"on the home page, set {name} to {typed}")
+        session(self.app).change({name: typed})
+        if fixes := [button for button in self.app.run().button if button.key.startswith("fix-")]:
+            self.press(self.chance.choice(fixes))
 
     def open_a_tab(self):
         for bar in tab_bars(self.app)[:1]:
