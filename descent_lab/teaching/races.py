@@ -7,7 +7,9 @@ from typing import Any
 import gd_core as gd
 from descent_lab.messages import Message
 from descent_lab.settings import Settings
+from descent_lab.teaching.sweeps import USUAL_HOLDOUT
 from gd_core.advice.validation import ridge_curve, ridge_ladder
+from gd_core.problem.holdout import FEWEST_TRAINING_ROWS
 
 FEWEST_RACERS, MOST_RACERS = 2, 6
 USUAL_MINI_BATCH = 32
@@ -55,6 +57,13 @@ class Race:
     title: Message
     racers: Callable[[gd.LeastSquares], list[Racer]]
     clock: str = "steps"
+    needs_held_out_rows: bool = False
+
+    def shared(self, settings: Settings, rows: int) -> Settings:
+        """The visitor's settings. On training rows alone the richest model always wins, so hold some out."""
+        if self.needs_held_out_rows and not settings.holdout and rows > FEWEST_TRAINING_ROWS:
+            return settings.changed({"holdout": USUAL_HOLDOUT})
+        return settings
 
 
 # The keys appear in links, so they never change.
@@ -77,6 +86,10 @@ RACES = {
         Message("Adaptive rules"),
         lambda _problem: [{"rule": name} for name, rule in gd.RULES.items() if rule.adaptive],
     ),
-    "degrees": Race(Message("Three degrees"), lambda _problem: [GLIDE | {"degree": d} for d in (1, 3, 9)]),
-    "penalties": Race(Message("Three penalties"), _penalties),
+    "degrees": Race(
+        Message("Three degrees"),
+        lambda _problem: [GLIDE | {"degree": d} for d in (1, 3, 9)],
+        needs_held_out_rows=True,
+    ),
+    "penalties": Race(Message("Three penalties"), _penalties, needs_held_out_rows=True),
 }

@@ -6,19 +6,13 @@ from typing import Any
 import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.messages import _, ngettext
+from descent_lab.settings import Settings
 from descent_lab.wording.numbers import brief, percent
 from gd_core.advice.diagnosis import NARROW
 
 MOST_NAMES_LISTED = 6
 _EXACT = ("rate", "rows", "parameters")  # numbers that stand elsewhere on the page too
-_WITH_THEIR_OWN_PACE = (
-    gd.Remedy.AUTOMATIC,
-    gd.Remedy.MORE_EPOCHS,
-    gd.Remedy.SCALE,
-    gd.Remedy.DECAY,
-    gd.Remedy.LARGER_BATCH,
-    gd.Remedy.NEWTON,
-)
+_ALL_IN_THEIR_NAME = (gd.Remedy.AUTOMATIC, gd.Remedy.MORE_EPOCHS, gd.Remedy.NEWTON)
 
 
 def _still_needed(numbers: dict[str, Any]) -> str:
@@ -150,16 +144,19 @@ def explain(finding: gd.Finding, experiment: Experiment) -> str:
             )
 
 
-def _label(fix: gd.Fix) -> str:
-    """It names every change that the visitor would not expect of the remedy."""
-    remedy, changes = _remedy(fix), fix.changes
-    if fix.kind in _WITH_THEIR_OWN_PACE:
+def _label(fix: gd.Fix, settings: Settings) -> str:
+    """It says so when the fix also takes away a rate or epochs that the visitor typed."""
+    remedy = _remedy(fix)
+    if fix.kind in _ALL_IN_THEIR_NAME:
         return remedy
-    if "rule" in changes:
+    if "rule" in fix.changes:
         return _("{remedy}, with Newton's method", remedy=remedy)
-    if changes.get("learning_rate", True) is None:
+    cleared = {name for name, value in fix.changes.items() if value is None} & settings.as_text().keys()
+    if cleared >= {"learning_rate", "epochs"}:
         return _("{remedy}, with automatic rate and epochs", remedy=remedy)
-    return _("{remedy}, with automatic epochs", remedy=remedy) if "epochs" in changes else remedy
+    if "learning_rate" in cleared:
+        return _("{remedy}, with an automatic rate", remedy=remedy)
+    return _("{remedy}, with automatic epochs", remedy=remedy) if "epochs" in cleared else remedy
 
 
 def _remedy(fix: gd.Fix) -> str:
@@ -206,5 +203,5 @@ def remedies(finding: gd.Finding, experiment: Experiment) -> list[tuple[str, dic
             if any(dataset.feature_columns[index] in needed for index in dropped):
                 continue
             changes["features"] = tuple(column for column in dataset.columns if column in needed)
-        offered.append((_label(fix), changes))
+        offered.append((_label(fix, experiment.settings), changes))
     return offered

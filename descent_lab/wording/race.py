@@ -12,20 +12,21 @@ from gd_core.advice.status import NEAR_ENOUGH
 
 
 def named(racers: Sequence[Experiment]) -> dict[str, Experiment]:
-    """Each run under its number and the first thing that tells it from the others."""
+    """Each run under its number, and what tells it from the others."""
     usual = {"degree": _("degree {degree}", degree=1), "ridge": "λ = 0"}
     parts = [usual | settings_parts(racer) for racer in racers]
-    telling: list[str] = []
-    names = [""] * len(racers)
-    for aspect in ("degree", "ridge", "batch", "rule", "scale", "rate", "epochs"):
-        longer = [" · ".join(part[key] for key in [*telling, aspect]) for part in parts]
-        if len(set(longer)) > len(set(names)):
+
+    def names_by(aspects: list[str]) -> list[str]:
+        return [" · ".join(part[aspect] for aspect in aspects) for part in parts]
+
+    telling = [
+        aspect for aspect in ("degree", "ridge", "batch", "rule", "scale") if len(set(names_by([aspect]))) > 1
+    ]
+    for aspect in ("rate", "epochs"):  # automatic ones always differ, so these come in only if needed
+        if len(set(names_by([*telling, aspect]))) > len(set(names_by(telling))):
             telling.append(aspect)
-            names = longer
-    return {
-        f"{number}. {name or part['batch']}": racer
-        for number, (name, part, racer) in enumerate(zip(names, parts, racers, strict=True), 1)
-    }
+    names = names_by(telling or ["batch"])
+    return {f"{index + 1}. {names[index]}": racer for index, racer in enumerate(racers)}
 
 
 def race_notes(racers: Mapping[str, Experiment]) -> list[str]:

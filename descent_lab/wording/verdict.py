@@ -15,6 +15,7 @@ from descent_lab.wording.numbers import brief, percent, readable
 from gd_core.advice.status import NEAR_ENOUGH, above_best, has_arrived
 
 MOST_TERMS_IN_VERDICT = 4
+_ROUNDING = 1e-11  # of sd(y)
 
 STATUS_LABELS = {
     gd.Status.CONVERGED: Message("Converged"),
@@ -95,8 +96,14 @@ def digits_needed(experiment: Experiment, model: gd.Model) -> list[int]:
     return [math.ceil(math.log10(size)) + 3 if size > 100 else 0 for size in sizes]
 
 
+@np.errstate(over="ignore")
 def _printed(experiment: Experiment, model: gd.Model, digits_if_large: int = 0) -> list[str]:
-    values = [model.intercept, *model.coefficients.tolist()][-experiment.problem.size :]
+    summary = experiment.problem.summary
+    values = np.append(model.intercept, model.coefficients)
+    # A term that is only rounding error beside y is 0.
+    term_sizes = np.append(1, np.abs(summary.means) + summary.deviations)
+    is_noise = np.abs(values) * term_sizes < _ROUNDING * summary.y_deviation
+    values = np.where(is_noise, 0, values)[-experiment.problem.size :]
     return [
         readable(value, max(digits, digits_if_large if abs(value) >= 10 else 0))
         for value, digits in zip(values, digits_needed(experiment, model), strict=True)

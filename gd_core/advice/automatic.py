@@ -117,7 +117,8 @@ class Search:
         if shortfall(problem, run.theta) <= 1:
             return True
         if rate_is_given:
-            return run.status is Status.HOVERING
+            settles_further = run.plan.schedule is not Schedule.CONSTANT and not has_arrived(run)
+            return run.status is Status.HOVERING and not settles_further
         if run.status is not Status.CONVERGED and has_arrived(run) and self.spent > PROMPT_WORK / 2:
             return True  # the next attempt would keep the user waiting, for the last few percent
         noisy = run.steps_per_epoch > 1 and good_enough_excess(problem) > converged_excess(problem)

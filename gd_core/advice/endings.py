@@ -107,8 +107,12 @@ class Ending:
         biased = is_biased(self.problem, plan)
         if run.automatic and not biased:
             return self._out_of_reach()  # a decaying rate is what the automatic settings have tried
-        decayed = AUTOMATIC | {"schedule": Schedule.STEP_DECAY}
-        decay = () if run.automatic else self._closer(Remedy.DECAY, decayed)
+        decayed: Changes = {"schedule": Schedule.STEP_DECAY}
+        decay = (
+            ()
+            if run.automatic
+            else self._closer(Remedy.DECAY, decayed, decayed | {"epochs": None}, AUTOMATIC | decayed)
+        )
         if run.steps_per_epoch == 1:
             return Finding(Cause.CIRCLING, {"rate": plan.rate}, decay or self._automatic())
         batches, size = [ALL_ROWS], _BATCH_GROWTH * plan.batch_size

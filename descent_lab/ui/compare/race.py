@@ -63,10 +63,15 @@ def _edited_racers(session: Session) -> list[Racer]:
 
 
 def show_race(session: Session, line_up: LineUp) -> None:
-    racers = line_up.edited or RACES[line_up.race].racers(
-        session.pipeline.problem(session.data, session.settings)
-    )
-    entries = [settings_of(racer, session.settings) for racer in racers]
+    race, pipeline = RACES[line_up.race], session.pipeline
+    shared = race.shared(session.settings, len(pipeline.dataset(session.data, session.settings).y))
+    try:
+        racers = line_up.edited or race.racers(pipeline.problem(session.data, shared, stage="race"))
+    except Refusal as refusal:
+        _choose(line_up)
+        text.alert(refusal)
+        return
+    entries = [settings_of(racer, shared) for racer in racers]
     with st.container():
         _choose(line_up)
         if runs := _run_all(session, entries):

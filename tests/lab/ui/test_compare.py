@@ -82,6 +82,7 @@ def test_the_best_degree_of_the_wave_is_loaded_by_a_button():
 
 def test_a_race_says_what_its_names_do_not():
     assert "All runs: Batch · Newton · rate 0.2" in words(opened("compare", sample="wave"))
+    assert "10 rows held out" in words(opened("compare", race="degrees"))
     assert "Run 3: The rows are taken in file order" in words(
         opened("compare", sample="wave", race="batches")
     )

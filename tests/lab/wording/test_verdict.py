@@ -44,6 +44,7 @@ def test_a_run_is_called_near_the_minimum_only_if_it_is(changes, near):
 
 def test_a_rate_at_the_limit_is_not_said_to_overshoot_by_more_each_time():
     experiment = experiment_of(learning_rate=2)
+    assert verdict.verdict(experiment).endswith("height = 0 + 0 × age")
     assert "exactly this data's limit" in findings.explain(experiment.findings[0], experiment)
 
 
@@ -62,6 +63,18 @@ def test_a_label_names_a_second_change():
     experiment = experiment_of("course-exercise", learning_rate=0.08, epochs=100)
     label, changes = findings.remedies(experiment.findings[0], experiment)[0]
     assert (label, changes["epochs"]) == ("Lower the rate to 0.035, with automatic epochs", None)
+
+
+def test_a_typed_rate_is_kept_if_it_can_be_and_else_the_label_says_so():
+    experiment = experiment_of(learning_rate=0.5, batch_size=1)
+    (decay, kept), (batch, _cleared) = findings.remedies(experiment.findings[0], experiment)
+    assert (decay, "learning_rate" in kept) == ("Let the rate decay", False)
+    assert batch == "Use a larger batch, with an automatic rate"
+
+
+def test_a_racers_name_shows_every_way_in_which_its_model_differs():
+    racers = [experiment_of("wave", degree=1), experiment_of("wave", ridge=0.03)]
+    assert list(race.named(racers)) == ["1. degree 1 · λ = 0", "2. degree 9 · λ = 0.03"]
 
 
 def test_the_result_table_of_the_five_points():
