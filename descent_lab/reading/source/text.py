@@ -87,10 +87,11 @@ def decode(source: Source, encoding: str | None) -> Text:
 def respelled(name: str, encoding: str) -> dict[str, str]:
     """What a name would be in each other encoding that can read it. Some bytes are valid in several."""
     spellings = {}
-    for other in ("utf-8", "gb18030", "cp1252"):
+    # Any bytes can be read as cp1252, so that is no rival to valid UTF-8.
+    for other in {"utf-8": ["gb18030"], "gb18030": ["cp1252"], "cp1252": ["gb18030"]}.get(encoding, []):
         with suppress(UnicodeError):
             spellings[other] = name.encode(encoding).decode(other)
-    return {other: spelling for other, spelling in spellings.items() if spelling != name}
+    return spellings
 
 
 def _count_line_ends(data: bytes) -> int:

@@ -1,5 +1,7 @@
 """Data: the rows as they were read, what was left aside, and the controls to read them another way."""
 
+import re
+
 import streamlit as st
 
 from descent_lab.experiment import Experiment
@@ -17,6 +19,8 @@ from descent_lab.ui.widgets import Form
 from descent_lab.wording import receipt
 
 _FIELD_WIDTH = 160
+# What Chinese characters turn into when their GBK bytes happen to be valid UTF-8.
+_GBK_AS_UTF8 = re.compile("[\\u0100-\\u07ff]")
 
 
 def show(session: Session, experiment: Experiment) -> None:
@@ -94,12 +98,10 @@ def _row_fields(session: Session, table: Table) -> None:
 def _offer_other_spellings(session: Session, table: Table) -> None:
     """No detector can tell every short GBK text from UTF-8, but whoever wrote the names can."""
     names = listed([column.name for column in table.columns if not column.name.isascii()][:3])
-    if not names or table.encoding not in ("utf-8", "gb18030", "cp1252"):
+    looks_right = table.encoding == "utf-8" and not _GBK_AS_UTF8.search(names)
+    if not names or not table.encoding or looks_right:
         return
     for encoding, spelling in respelled(names, table.encoding).items():
-        # Any bytes can be read as cp1252, so that is offered only against a guess.
-        if encoding == "cp1252" and table.encoding == "utf-8":
-            continue
         with st.container(horizontal=True, vertical_alignment="center", key=f"finding-encoding-{encoding}"):
             text.aside(_("Should “{names}” read “{spelling}”?", names=names, spelling=spelling))
             st.button(
