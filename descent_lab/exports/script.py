@@ -11,6 +11,7 @@ import gd_core as gd
 from descent_lab.experiment import Experiment
 
 MOST_NUMBERS_INSIDE = 20_000
+_PATIENCE_SECONDS = 5  # a script that takes longer says so, and reports its progress
 
 _SPREADS = {
     "standard": "X.std(axis=0)",
@@ -46,6 +47,8 @@ def numpy_script(runs: Mapping[str, Experiment], data_name: str | None = None) -
         imports, load = "import io", 'np.loadtxt(io.StringIO(DATA), delimiter=",", ndmin=2)'
         lines = (",".join(map(repr, row)) for row in _table(runs).tolist())
         data = "\n".join([data, 'DATA = """\\', *lines, '"""'])
+    if max(map(_seconds, runs.values())) > _PATIENCE_SECONDS:
+        imports = f"import sys\n{imports}" if data_name else f"{imports}\nimport sys"
     parts = [
         _OPENING.format(imports=imports),
         *map(_function, functions, runs, runs.values()),
@@ -84,14 +87,13 @@ def _function(function: str, name: str, experiment: Experiment) -> str:
     if centred:
         start = problem.basis_weights(start)[-problem.size :]
     body = [
-        *([repr(name)] if name else []),
         *(_centred_design(experiment) if centred else _design(experiment)),
         f"theta, step = np.array({start.tolist()!r}), 0",
         *(f"{memory} = np.zeros_like(theta)" for memory in run.plan.rule.memory),
-        f"for epoch in range({-(-run.last_step // run.steps_per_epoch)}):",
+        *_loop_head(experiment),
         *_indented(_epoch(experiment)),
         *(_centred_model(experiment) if centred else _model(experiment)),
-        *_result(experiment),
+        *_result(name, experiment),
     ]
     return "\n".join([f"def {function}(X, y):", *_indented(body)])
 
@@ -157,6 +159,23 @@ def _centred_model(experiment: Experiment) -> Iterator[str]:
     yield "intercept, *coefficients = multiplied_out @ theta"
 
 
+def _seconds(experiment: Experiment) -> float:
+    """Roughly what the script's plain loop takes: a few numpy calls a step, and two passes over its batch."""
+    run = experiment.run
+    return run.last_step * (5e-6 + 1e-9 * run.plan.batch_size * experiment.problem.size)
+
+
+def _loop_head(experiment: Experiment) -> Iterator[str]:
+    run, seconds = experiment.run, _seconds(experiment)
+    epochs = -(-run.last_step // run.steps_per_epoch)
+    if seconds > _PATIENCE_SECONDS:
+        yield f"# These {run.last_step:,} steps take about {float(f'{seconds:.1g}'):,.0f} seconds."
+    yield f"for epoch in range({epochs}):"
+    if seconds > _PATIENCE_SECONDS:
+        yield f"    if epoch % {max(1, epochs // 100)} == 0:"
+        yield f'        print(f"{{epoch:,}} of {epochs:,} epochs done", file=sys.stderr)'
+
+
 def _epoch(experiment: Experiment) -> list[str]:
     run, plan = experiment.run, experiment.run.plan
     lines = ["rate = " + _RATES[plan.schedule].format(rate=plan.rate, half_life=plan.half_life)]
@@ -206,13 +225,15 @@ def _direction(problem: gd.LeastSquares) -> Iterator[str]:
     yield f"direction = np.linalg.lstsq({rows} / lengths, errors)[0] / lengths"
 
 
-def _result(experiment: Experiment) -> Iterator[str]:
+def _result(name: str, experiment: Experiment) -> Iterator[str]:
     problem, weight = experiment.problem, _WEIGHTS[experiment.settings.cost]
     squares = "np.sum((A @ theta - y) ** 2)"
     if problem.ridge:
         squares = f"({squares} + ridge @ theta**2)"
     yield f"cost = {weight.format('y')} * {squares} / 2"
     entries = '"intercept": intercept, "coefficients": coefficients, "cost": cost'
+    if name:
+        entries = f'"run": {name!r}, {entries}'
     if problem.held_out:
         yield f"holdout_cost = {weight.format('y_held')} * np.sum((A_held @ theta - y_held) ** 2) / 2"
         entries += ', "holdout_cost": holdout_cost'

@@ -12,6 +12,7 @@ from descent_lab.wording.numbers import precise, readable, vector
 
 MOST_ROWS = 100
 MOST_FEATURES = 12
+_ROUNDING = 1e-13  # of a feature's spread: a mean this small is 0
 
 
 def _row_count(experiment: Experiment, step: gd.Step) -> int:
@@ -61,7 +62,8 @@ def legend(experiment: Experiment, step: gd.Step) -> list[str]:
     for factor, name, centre, spread in zip(
         factors, experiment.terms, scaling.centre, scaling.spread, strict=False
     ):
-        centred = f"({name} {'+' if centre < 0 else '−'} {precise(abs(centre))})" if centre else name
+        shift = f"{'+' if centre < 0 else '−'} {precise(abs(centre))}"
+        centred = f"({name} {shift})" if abs(centre) > _ROUNDING * spread else name
         notes.append(
             f"{factor} = {centred} / {precise(spread)}." if experiment.scaled else f"{factor} = {name}."
         )

@@ -20,7 +20,8 @@ NASTY = ['=cmd|"/c calc"!A1', '</script><img src=x onerror=alert(1)>"""\nraise S
 
 def run_script(path):
     done = subprocess.run([sys.executable, "-W", "error", path], capture_output=True, text=True, check=True)
-    return [json.loads(line.split(" ", 1)[1]) for line in done.stdout.splitlines()]
+    lines = (line.split(" ", 1) for line in done.stdout.splitlines())
+    return [value if name == "run" else json.loads(value) for name, value in lines]
 
 
 @pytest.fixture
@@ -82,9 +83,9 @@ def test_a_race_exports_every_run(tmp_path):
     rows = list(csv.DictReader(io.StringIO(EXPORTS[".csv"].write(runs, "steps").decode())))
     assert [row["run"] for row in rows] == [name for name in runs for _epoch in range(7)]
     (tmp_path / "race.py").write_bytes(EXPORTS[".py"].write(runs, "steps"))
-    assert run_script(tmp_path / "race.py")[2::3] == pytest.approx(
-        [racer.run.cost for racer in runs.values()]
-    )
+    printed = run_script(tmp_path / "race.py")
+    assert printed[::4] == list(runs)
+    assert printed[3::4] == pytest.approx([racer.run.cost for racer in runs.values()])
     assert len(EXPORTS[".html"].write(runs, "rows")) < 6_000_000
 
 

@@ -48,6 +48,18 @@ def test_the_script_prints_the_runs_numbers(columns, settings, tmp_path):
     assert printed == pytest.approx({"intercept": run.model.intercept, "cost": run.cost, **held}, rel=1e-7)
 
 
+def test_a_long_script_says_so_and_reports_its_progress(tmp_path):
+    script = EXPORTS[".py"].write({"": experiment_on(PLANE, learning_rate=1e-7, epochs=40_000_000)}, "steps")
+    assert b"40,000,000 steps take about 200 seconds" in script
+    (tmp_path / "run.py").write_bytes(script)
+    with subprocess.Popen(
+        [sys.executable, tmp_path / "run.py"], stderr=subprocess.PIPE, text=True
+    ) as running:
+        first_line = running.stderr.readline()
+        running.kill()
+    assert first_line == "0 of 40,000,000 epochs done\n"
+
+
 def test_large_data_comes_in_a_file_beside_the_script(tmp_path):
     X, y = oracle.noisy_plane(30_000, 1)
     runs = {"": experiment_on({"x": X[:, 0], "y": y})}

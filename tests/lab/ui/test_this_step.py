@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from descent_lab.experiment import Pipeline
+from descent_lab.reading import table_from_columns
 from descent_lab.settings import Settings
 from descent_lab.teaching.samples import SAMPLES
 from descent_lab.wording import arithmetic
@@ -57,6 +58,12 @@ def test_rows_keep_their_lines_when_some_are_held_out():
     experiment = five_points(holdout=2, seed=3)
     table = columns_of(arithmetic.rows_table(experiment, experiment.run.step(1)))
     assert (table["line"], table["x1"]) == (["2", "4", "6"], ["1", "4", "5"])
+
+
+def test_a_mean_that_is_only_rounding_is_not_shown():
+    x = np.linspace(-1, 1, 30)
+    experiment = Pipeline().run(table_from_columns({"x": x, "y": x**2}), Settings(degree=3, epochs=1))
+    assert arithmetic.legend(experiment, experiment.run.step(1))[2].startswith("z3 = x³ / ")
 
 
 def test_step_0_is_the_start_and_the_first_epoch_is_epoch_1():
