@@ -65,7 +65,9 @@ def test_two_visitors_never_see_each_others_data(sealed, visit):
     # Nor does a copy of the address bar bring the data with it, even in the owner's own browser.
     third = pages["alpaca"].context.new_page()
     third.goto(pages["alpaca"].url)
-    expect(third.get_by_text("Your own data is never kept in the address")).to_be_visible()
+    expect(
+        third.get_by_test_id("stMain").get_by_text("Your own data is never kept in the address")
+    ).to_be_visible()
     settle(third)
     assert "alpaca" not in third.content()
 
