@@ -45,7 +45,10 @@ def draw(
     interactive: bool = False,
 ) -> Json:
     """The first track needs θ, and the cost surface is its problem's. `previews` are for the rate dial."""
-    tracks = [replace(track, index=index) for index, track in enumerate(tracks)]
+    tracks = [
+        replace(track, index=index, color=track.color or style.SERIES[index])
+        for index, track in enumerate(tracks)
+    ]
     lead, fitted = tracks[0], [track for track in tracks if track.has_thetas]
     terrain = _terrain(fitted, labels, pair or default_pair(lead.problem))
     until = terrain.leaving_time() if terrain and len(tracks) == 1 and lead.diverges else None

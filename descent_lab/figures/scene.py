@@ -11,11 +11,12 @@ from descent_lab.figures.batches import Batches, marks_batches
 from descent_lab.figures.dial import previews_of
 from descent_lab.figures.drawing import Notice, draw, fingerprint
 from descent_lab.figures.packing import Json, pack
+from descent_lab.figures.style import SERIES
 from descent_lab.figures.tracks import Labels, Track
 from descent_lab.figures.views.surface import Window
 from descent_lab.figures.words import words
 from descent_lab.wording.findings import explain
-from descent_lab.wording.verdict import digits_needed, verdict
+from descent_lab.wording.verdict import digits_needed, settings_summary, verdict
 from gd_core.arrays import HUGE, Ints
 from gd_core.trajectory import Trajectory
 
@@ -26,6 +27,7 @@ _BATCH_ROWS = 20_000
 _OFFLINE_FRAMES = 3.2
 # The steps on each side of the one in focus that are sent with it.
 _NEIGHBOURS = 20
+_OWN_COLOR, _RIGHT_COLOR, _OTHER_COLOR = SERIES[:3]
 
 
 def run_scene(
@@ -60,7 +62,7 @@ def run_scene(
         previews=previews_of(run),
         interactive=interactive,
     )
-    return scene | {"id": scene_id([experiment])}
+    return scene | {"id": scene_id([experiment]), "settings": settings_summary(experiment)}
 
 
 def race_scene(racers: Mapping[str, Experiment], clock: str = "steps") -> Json:
@@ -78,7 +80,10 @@ def beside_scene(
     note: str = "",
     caption: str = "",
 ) -> Json:
-    """A run, called `name`, beside paths from elsewhere. Play rests at step `parting`, and shows `note`."""
+    """A run, called `name`, beside paths from elsewhere, the user's own last.
+
+    Play rests at step `parting`, and shows `note`.
+    """
     run, count = experiment.run, len(others) + 1
     clock = "steps" if run.steps_per_epoch == 1 else "epochs"
     most = _most_frames(run, count)
@@ -94,11 +99,18 @@ def beside_scene(
             times=experiment.clock_at(path.steps, clock),
             diverges=bool(path.costs[-1] > lead.costs[0]),
             digits=lead.digits,
+            color=_OWN_COLOR if other == list(others)[-1] else _OTHER_COLOR,
         )
         for other, path in shown.items()
     ]
     notice = None if parting is None else Notice(note, parting)
-    return draw([lead, *tracks], labels_of(experiment), caption=caption, notice=notice, clock=clock)
+    return draw(
+        [replace(lead, color=_RIGHT_COLOR), *tracks],
+        labels_of(experiment),
+        caption=caption,
+        notice=notice,
+        clock=clock,
+    )
 
 
 def still_scene(view: Json) -> Json:

@@ -9,7 +9,7 @@ import numpy as np
 import gd_core as gd
 from descent_lab.figures.batches import Batches
 from descent_lab.figures.packing import Json, Near, near_each
-from descent_lab.figures.style import LARGEST, SERIES, Array, with_minus
+from descent_lab.figures.style import LARGEST, Array, with_minus
 from descent_lab.messages import Message, _
 from descent_lab.wording.numbers import readable, vector
 from gd_core.trajectory import Trajectory
@@ -66,6 +66,8 @@ class Track:
     batches: Batches | None = None
     digits: Sequence[int] = (0, 0)
     """The least that the readout gives each coefficient."""
+    color: str = ""
+    """Left out, that of its place in the scene, which `draw` gives it."""
     index: int = 0
 
     @property
@@ -95,10 +97,6 @@ class Track:
     def coefficients(self) -> Array:
         """The intercept and coefficients of each frame, in the user's units."""
         return self.problem.unscale(self.thetas).clip(-LARGEST, LARGEST)
-
-    @property
-    def color(self) -> str:
-        return SERIES[self.index % len(SERIES)]
 
     def frame_of(self, step: int) -> int:
         return min(int(np.searchsorted(self.trajectory.steps, step)), len(self.clock) - 1)

@@ -203,10 +203,11 @@ export class Player {
     const racers = [...this.legend.children].map((racer) =>
       [...racer.children].map((part) => part.textContent),
     );
-    const heading = this.previewing ? this.dial.value : this.caption;
-    return [[heading.textContent], [moment.textContent, values.textContent], ...racers].map((parts) =>
-      parts.join("   "),
-    );
+    const [heading, settings] = this.previewing
+      ? [this.dial.value, ""]
+      : [this.caption, this.scene?.settings];
+    const lines = [[heading.textContent], [moment.textContent, values.textContent, settings], ...racers];
+    return lines.map((parts) => parts.filter(Boolean).join("   "));
   }
 
   /** Record the run from its start. Pausing, or a second press, ends the clip early. */

@@ -25,6 +25,8 @@ interface Scene {
   id: string;
   words: Words;
   caption: string;
+  /** For a saved picture to say how the run was made. */
+  settings?: string;
   /** Whether a server hears what is reported, and answers with a new scene. */
   interactive: boolean;
   views: ViewSpec[];

@@ -83,7 +83,7 @@ def test_a_point_on_the_contours_is_a_line_and_a_line_is_a_point(visit):
     expect(player(page)).not_to_have_attribute("data-probe", re.compile("."))
 
     # The handles stand at x = 1.4 and 4.6, on the line 0.4 + 0.8x.
-    address, handle = page.url, page.locator(".gd-handle").last
+    address, handle = page.url, view(page, "fit").locator(".gd-handle").last
     drag(page, middle(handle), plotly_pixel(page, "fit", 4.6, 2.48))
     assert probe(page) == pytest.approx([1.1, 0.3], abs=0.03)
     page.mouse.up()
@@ -179,6 +179,9 @@ def test_quick_edits_on_a_slow_connection_all_arrive_and_are_undone_one_by_one(v
     edited = [[1, 1], [2, 3], [3, top], [5, 5], *added]
     expect_fit_of(edited)
     assert points(page) == pytest.approx(np.array(edited), abs=0.04)
+    page.reload()
+    wait_for_views(page)
+    button(page, "Edit points").click()
     for _ in range(2):
         button(page, "Undo").click()
     for _ in range(10):

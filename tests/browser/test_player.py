@@ -55,12 +55,12 @@ def miss(page, name):
     area.locator(".gd-plot").evaluate(
         """(plot) => {
             const marker = {color: "#00ff00", size: 5, symbol: "diamond"};
-            if (plot.data[0].type !== "surface") return Plotly.restyle(plot, {marker}, plot.data.length - 1);
-            return Plotly.react(plot, [{type: "scatter3d", x: [0], y: [0], z: [0], marker}], plot.layout)
-                .then(() => { plot.data[0].type = "surface"; });
+            if (!plot.layout.scene) return Plotly.restyle(plot, {"marker.color": marker.color}, -1);
+            return Plotly.react(plot, [{type: "scatter3d", x: [0], y: [0], z: [0], marker}], plot.layout);
         }"""
     )
-    page.wait_for_timeout(300)
+    for _ in range(3):
+        page.evaluate("() => new Promise(requestAnimationFrame)")
     beneath = pixels(area, style=".gd-overlay, .gd-scenery { visibility: hidden }")
     minimum = centre_of(beneath[..., 1] - beneath[..., 0] > 150, 7)
     ball = centre_of(np.abs(pixels(area) - PATH_COLOUR).sum(axis=2) < 30, 14)

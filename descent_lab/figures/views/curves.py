@@ -87,7 +87,6 @@ def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
         for track in lowest.values()
         if track.problem.best_cost >= low
     ]
-    floor_name = _("lowest possible") if len(lowest) > 1 else _("lowest possible: {cost}", cost=min(lowest))
     linear = style.layout(
         xaxis=time_axis, yaxis=style.axis(_("cost"), style.padded([0, min(high, start * 20)])), shapes=floors
     )
@@ -98,7 +97,11 @@ def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
         traces,
         linear,
         marks=marks,
-        keys=[*_held_out_keys(tracks), style.key(floor_name, style.MUTED, "dashed"), *_converged_key(tracks)],
+        keys=[
+            *_held_out_keys(tracks),
+            style.key(_floor_name(tracks[0], list(lowest)), style.MUTED, "dashed"),
+            *_converged_key(tracks),
+        ],
         options=["log"],
         variants={"log": {"figure": {"data": traces, "layout": log}}},
     )
@@ -115,6 +118,11 @@ def _marked(
     return [
         style.dots(_on_axis(track.clock[frame], time_axis), costs[frame], marker, "") | {"hoverinfo": "skip"}
     ]
+
+
+def _floor_name(lead: Track, costs: list[str]) -> str:
+    name = _("lowest training cost") if lead.problem.held_out else _("lowest possible")
+    return name if len(costs) > 1 else _("{name}: {cost}", name=name, cost=costs[0])
 
 
 def _converged_key(tracks: list[Track]) -> list[Json]:

@@ -21,6 +21,7 @@ _MOST_STRETCH = 1.4
 # Otherwise the line arrives through a band that is not to scale, and has this share of the height.
 _BAND = 0.17
 _SHEET_SIDE = 9
+_BENEATH = "var(--gd-beneath)"
 
 
 def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, interactive: bool) -> Json:
@@ -167,7 +168,7 @@ def _plane(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
             "y": Near(places[part, 1]),
             "z": Near(heights[part]),
             "marker": {
-                "color": "var(--gd-beneath)",
+                "color": _BENEATH,
                 "size": 2 if len(rows.y) > CROWD else 3.4,
                 "symbol": "circle-open" if hollow else "circle",
             },
@@ -205,7 +206,7 @@ def _plane(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
         "figure": {"data": traces, "layout": solid_layout()},
         "solid": solid,
         "marks": [*sheets, residuals, above, *batch],
-        "keys": _keys(tracks, "line", *rows.keys()),
+        "keys": _keys(tracks, "line", style.key(_("below the plane"), _BENEATH, "dot"), *rows.keys()),
     }
 
 

@@ -79,7 +79,11 @@ async function copyOf(viewGrid, captions, scale) {
     backdrop.fillStyle = getComputedStyle(swatch).color;
     const sign = Object.entries(SIGNS).find(([shape]) => swatch.matches(`.gd-${shape}`));
     if (sign) backdrop.fillText(sign[1], x, y + height / 2);
-    else backdrop.fillRect(x, y, width, height);
+    else if (swatch.matches(".gd-line")) backdrop.fillRect(x, y, width, height);
+    else {
+      const dash = swatch.matches(".gd-dotted") ? width / 7 : width / 4;
+      for (let left = 0; left < width; left += dash + 2) backdrop.fillRect(x + left, y, dash, height);
+    }
   }
 
   const paint = () => {

@@ -1,5 +1,7 @@
 // Longer gaps between screen frames are stalls, and play should not leap over them.
 const LONGEST_FRAME = 0.1;
+// A slow step stands still for the rest of its time, where the picture and the readout agree.
+const LONGEST_GLIDE = 0.22;
 
 /** The index of the last value that is at most `value`, or 0. @param {Numbers} sorted @param {number} value */
 export function lastAtMost(sorted, value) {
@@ -45,10 +47,12 @@ export class Playhead {
     return this.seconds[this.lastTick];
   }
 
-  /** How far play is from this tick to the next, from 0 to 1. */
+  /** How far the marks have moved from this tick to the next, from 0 to 1. */
   get blend() {
     const { seconds, tick } = this;
-    return tick === this.lastTick ? 0 : (this.now - seconds[tick]) / (seconds[tick + 1] - seconds[tick]);
+    if (tick === this.lastTick) return 0;
+    const glide = Math.min(seconds[tick + 1] - seconds[tick], LONGEST_GLIDE);
+    return Math.max(0, 1 - (seconds[tick + 1] - this.now) / glide);
   }
 
   play() {

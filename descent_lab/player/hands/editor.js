@@ -1,5 +1,6 @@
 import { button } from "../dom.js";
 import { distance, holds, keptIn } from "../marks/brush.js";
+import { recall, remember } from "./memory.js";
 import { follow, pixelUnder } from "./press.js";
 
 /** @import { Brush } from "../marks/brush.js" */
@@ -60,7 +61,7 @@ export class Editor {
     else if (!this.underWay.includes(theirs) && !this.holding) {
       // Other data altogether.
       this.stop();
-      Object.assign(this, { points, history: [], frozen: null });
+      Object.assign(this, { points, history: editable ? recall(theirs) : [], frozen: null });
     }
     this.frozen = editable && this.view.options.has("edit") ? (this.frozen ?? spec) : null;
     this.view.area.classList.toggle("gd-editing", Boolean(this.frozen));
@@ -127,6 +128,7 @@ export class Editor {
     clearTimeout(this.repeating);
     this.underWay.push(JSON.stringify(before));
     this.view.grid.report("points", this.points);
+    remember(JSON.stringify(this.points), this.history);
     if (repeats) this.repeating = setTimeout(() => this.send(before, repeats - 1), PATIENCE);
     this.showUndo();
     this.view.writeFooter();

@@ -121,6 +121,10 @@ function drawRuler(brush, camera, lettering) {
       ),
     0.5,
   );
+  lettering.write(
+    { text: ruler.title, pixel: [x - 0.5 * line, level(1) - 0.2 * line], outward: [0, -1] },
+    true,
+  );
   for (const [value, text] of ruler.ticks) {
     const y = level((value - bottom) / (top - bottom));
     lettering.write({ text, pixel: [x - 3, y], outward: [-1, 0] });
@@ -139,7 +143,6 @@ function drawRuler(brush, camera, lettering) {
       0.5,
     );
   }
-  lettering.write({ text: ruler.title, pixel: [x - 0.5 * line, level(1)], outward: [0, -1] }, true);
 }
 
 /** @param {Brush} brush @param {Camera} camera @param {Solid["spots"][number]} spot */
