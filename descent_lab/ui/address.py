@@ -9,6 +9,7 @@ from descent_lab.messages import LANGUAGES, Message, Refusal
 from descent_lab.reading import Table
 from descent_lab.settings import COLUMNS, DESCENT, READING, public_name
 from descent_lab.teaching.samples import SAMPLES
+from descent_lab.ui.browser.arrival import complete_address
 from descent_lab.ui.session import Session, edited_from
 
 
@@ -21,14 +22,10 @@ def language_of(session: Session) -> str:
     return session.language or _language(st.context.locale) or "en"
 
 
-def _going_through_history() -> bool:
-    context = get_script_run_ctx()
-    return bool(context and context.is_history_navigation)
-
-
 def open_address(session: Session) -> None:
     """Take up the address at the start of a session, and after the browser's Back or Forward."""
-    if session.reruns and not _going_through_history():
+    context = get_script_run_ctx()
+    if session.reruns and not (context and context.is_history_navigation):
         return
     if not (parameters := st.query_params.to_dict()):
         return
@@ -86,10 +83,8 @@ def follow(session: Session, **page_state: str) -> None:
     """Put the session, and what this page adds to it, in the address bar."""
     session.page_state, session.opened_with = page_state, None
     wanted = query_of(session)
-    # Each new address is a new entry in the history. Rewriting one that Back has reached would undo the Back.
-    if _going_through_history():
-        session.came_back_to = (session.page, wanted)
-    if session.came_back_to != (session.page, wanted):
-        session.came_back_to = None
-        if st.query_params.to_dict() != wanted:
+    with st.container(key="unseen-address"):
+        if session.turned_page and st.context.url:
+            complete_address(wanted)
+        elif st.query_params.to_dict() != wanted:
             st.query_params.from_dict(wanted)

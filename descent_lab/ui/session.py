@@ -46,9 +46,9 @@ class Session:
     """The query of an address that is being opened, for its page to take what is its own."""
     page_state: dict[str, str] = field(default_factory=dict)
     """What the page on show adds to the address."""
-    came_back_to: object = None
-    """The page and query that Back or Forward led to, until either changes."""
-    page: str = ""
+    page: str | None = None
+    turned_page: bool = False
+    """Whether the last rerun was of another page."""
     reruns: int = 0
     last_whole_rerun: int = 0
     """The last one that was not cut short by a newer one."""
@@ -64,11 +64,11 @@ class Session:
     def data(self) -> Data:
         return SAMPLES[self.source].load() if self.source in SAMPLES else self.own.get(self.source, ())
 
-    def columns_key(self, dataset: Dataset, *, target: bool = False) -> tuple[object, ...]:
+    def columns_key(self, dataset: Dataset) -> tuple[object, ...]:
         """Names this data and its features, for what is typed about them. It is the same in any language."""
         names = [column.name for column in dataset.table.columns]
-        places = map(names.index, (*dataset.columns, *[dataset.target] * target))
-        return (self.source, self.editions[self.source], self.settings.sheet, *places)
+        places = [names.index(name) for name in dataset.columns]
+        return (self.source, self.editions[self.source], self.settings.sheet, places)
 
     def _clear_messages(self) -> None:
         self.notice = self.field_error = self.last_field = None

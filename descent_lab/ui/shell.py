@@ -64,6 +64,7 @@ def navigate() -> None:
         for path, (title, icon) in _PAGES.items()
     ]
     page = st.navigation(pages, position="top")
+    session.turned_page = session.page not in (None, page.url_path)
     session.page = page.url_path
     token = _navigating.set(True)
     try:
@@ -79,6 +80,11 @@ def enter() -> Session:
         navigate()
         st.stop()
     return current()
+
+
+def go_home() -> None:
+    # Streamlit would clear the query first, and leave this page in the history without it.
+    st.switch_page(HOME, query_params=st.query_params.to_dict())
 
 
 def language_switch(session: Session) -> None:

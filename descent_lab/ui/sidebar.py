@@ -1,14 +1,17 @@
 """The controls for the data's columns and for the method."""
 
+import textwrap
+
 import streamlit as st
 
 import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.messages import _
 from descent_lab.reading import Dataset, Table
-from descent_lab.settings import SETTINGS
+from descent_lab.settings import SETTINGS, Settings
 from descent_lab.teaching.presets import PRESETS
 from descent_lab.teaching.races import USUAL_MINI_BATCH, mini_batch_size
+from descent_lab.ui import text
 from descent_lab.ui.session import Session, current
 from descent_lab.ui.widgets import Form, bound, choose, show_error, switch
 from descent_lab.wording.numbers import brief
@@ -70,7 +73,12 @@ def choose_pace(form: Form, experiment: Experiment | None, blank: str = "") -> N
     plan = experiment.run.plan if experiment else None
     with st.container(horizontal=True, key="pace"):
         form.field("learning_rate", blank=_("auto: {value}", value=brief(plan.rate)) if plan else blank)
-        form.field("epochs", blank=_("auto: {value}", value=brief(plan.epochs, 15)) if plan else blank)
+        form.field("epochs", blank=_("auto: {value}", value=_short(plan.epochs)) if plan else blank)
+
+
+def _short(count: int) -> str:
+    """Short enough for half the sidebar's width."""
+    return f"{count:,}" if count < 1_000_000 else f"{count:.1e}".replace("e+0", "e").replace("e+", "e")
 
 
 def _choose_convention(form: Form) -> None:
@@ -83,6 +91,23 @@ def _choose_convention(form: Form) -> None:
         lambda key: form.change(PRESETS[key].changes),
         placeholder=_("None"),
         help=_("Sets the scaling, rule, update, cost, batch size and order as one kind of course does."),
+    )
+
+
+def _unusual(settings: Settings, names: list[str]) -> list[str]:
+    written = settings.as_text()
+    return [
+        _("{label}: {value}", label=SETTINGS[name].label, value=_in_words(name, written[name]))
+        for name in names
+        if name in written
+    ]
+
+
+def _in_words(name: str, written: str) -> object:
+    if written == "no":
+        return _("off")
+    return SETTINGS[name].choices.get(written) or textwrap.shorten(
+        written.replace(",", ", "), 40, placeholder=" …"
     )
 
 
@@ -108,12 +133,16 @@ def more_settings(form: Form, *, racing: bool = False) -> None:
         "intercept": True,
     }
     blanks = {"holdout": _("none, or 10, or 20%"), "start": _("zeros")}
+    names = [name for name, has_effect in shown.items() if has_effect]
+    # What is folded away still shapes the run, so say which of it is on.
+    with st.empty():
+        if unusual := _unusual(settings, names):
+            text.aside(" · ".join(unusual))
     with st.expander(_("More settings"), key="more"):
         if not racing:
             _choose_convention(form)
-        for name, has_effect in shown.items():
-            if has_effect:
-                form.field(name, blank=blanks.get(name, ""))
+        for name in names:
+            form.field(name, blank=blanks.get(name, ""))
         st.button(_("Reset the method"), key="reset", on_click=current().reset_descent)
 
 

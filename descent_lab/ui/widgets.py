@@ -26,7 +26,6 @@ class _Shown:
 
     value: object
     options: object = None
-    page: str = ""
     rerun: int = -1
     edition: int = 0
     edited: bool = False
@@ -43,9 +42,9 @@ def bound(name: str, value: object, on_change: Listener, options: object = None)
     last = session.widgets.get(name) or _Shown(value)
     # A value set from elsewhere gets a new widget, so that a late echo of the old one cannot undo it.
     edition = last.edition + (value != last.value and not last.edited)
-    shown = session.widgets[name] = _Shown(value, options, session.page, session.reruns, edition)
+    shown = session.widgets[name] = _Shown(value, options, session.reruns, edition)
     key = f"{name}--{edition}" if edition else name
-    stayed = key in st.session_state and (last.page, last.rerun + 1) == (shown.page, shown.rerun)
+    stayed = key in st.session_state and last.rerun + 1 == shown.rerun and not session.turned_page
     # Told its value on every rerun, a field would lose what is being typed in it.
     if not stayed or (last.value, last.options) != (value, options):
         st.session_state[key] = value

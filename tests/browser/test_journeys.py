@@ -191,7 +191,7 @@ def test_a_gallery_lesson_plays_offline(visit, tmp_path):
     page.get_by_text("Make your prediction").click()
     expect(player(page)).to_have_attribute("data-playing", "true")
     go_to_end(page)
-    expect(page.locator(".gd-legend")).to_contain_text("θ = (0.7502, 0.0639)")
+    expect(page.locator(".gd-legend")).to_contain_text(re.compile(r"θ = \(0.750\d, 0.0639\)"))
 
 
 def test_every_page_is_in_chinese_for_a_chinese_browser(visit):

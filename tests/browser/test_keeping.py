@@ -60,18 +60,31 @@ def test_own_data_keeps_its_choices_across_a_sample_back_and_forward(visit):
     expect(verdict(page)).to_have_text(mine)
 
 
-def test_back_stays_on_an_address_that_was_typed_by_hand(visit):
-    page = visit("?sample=five-points", **FLAT)
-    expect(page).to_have_url(re.compile("v=1"))
-    type_into(page, "Epochs", "1")
-    expect(page).to_have_url(re.compile("epochs=1&"))
-    page.evaluate("history.go(-2)")
-    expect(verdict(page)).to_contain_text("y = 0.2905")
-    page.get_by_role("tab", name="Share").click()
-    expect(button(page, "Copy link with data")).to_be_visible()
-    assert page.url.endswith("/?sample=five-points")
-    page.evaluate("history.go(2)")
-    expect(verdict(page)).to_contain_text("after 5 steps")
+def test_one_press_of_back_returns_to_the_last_page_as_it_was(visit):
+    page = visit("compare?racers=rule:adam_rule:newton&sample=houses", **FLAT)
+    expect(page.locator(".gd-legend")).to_contain_text("Newton")
+    page.get_by_role("link", name="Learn").click()
+    expect(page).to_have_url(re.compile("/learn.*lesson=.*houses"))
+    button(page, "Next lesson").click()
+    expect(verdict(page)).to_contain_text("2.")
+    page.get_by_role("link", name="Descend").click()
+    expect(page).to_have_url(re.compile(r"\d/\?v=1&.*houses"))
+    for lesson in ("2.", "1."):
+        page.go_back()
+        expect(verdict(page)).to_contain_text(re.compile(f"^{lesson}"))
+    page.go_back()
+    expect(page.locator(".gd-legend")).to_contain_text("Newton")
+
+
+def test_back_returns_to_the_lesson_that_opened_a_run(visit):
+    page = visit("learn?lesson=rate", **FLAT)
+    page.get_by_role("radio", name="2.05", exact=True).click()
+    page.get_by_role("radio", name="3. rate 2.05").click()
+    button(page, "Open it in Descend").click()
+    expect(page).to_have_url(re.compile(r"\d/\?v=1&learning-rate=2.05"))
+    page.go_back()
+    expect(page).to_have_url(re.compile("/learn.*lesson=rate"))
+    expect(page.get_by_text("Not quite")).to_be_visible()
 
 
 @pytest.mark.parametrize(("typed", "cause"), [("-3", "whole number"), ("1e14", "work limit")])

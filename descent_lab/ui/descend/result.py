@@ -17,6 +17,7 @@ from descent_lab.wording import formula, verdict
 from descent_lab.wording.numbers import brief
 
 MOST_PARAMETERS_WRITTEN_OUT = 5
+_ROUNDING = 1e-14
 _WITH_RIDGE = r"(X^\top X + \lambda D)\,\theta = X^\top y"
 _TYPED_COEFFICIENTS = Message("Try your own coefficients")
 
@@ -49,7 +50,8 @@ def show(session: Session, experiment: Experiment) -> None:
 def _typed_model(session: Session, experiment: Experiment) -> gd.Model | None:
     """Typed coefficients belong to one fit of one table, and do not follow the visitor to another."""
     dataset, settings, size = experiment.dataset, experiment.settings, experiment.problem.size
-    about = (session.columns_key(dataset, target=True), settings.degree, settings.intercept)
+    target = dataset.table.columns.index(dataset.in_use[-1])
+    about = (session.columns_key(dataset), target, settings.degree, settings.intercept)
     typed, remember = remembered(f"coefficients {about}", "")
     placeholder = ", ".join(experiment.parameters[:8])
     type_in(str(_TYPED_COEFFICIENTS), "coefficients", typed, remember, placeholder=placeholder, width=480)
@@ -72,6 +74,10 @@ def _normal_equation(experiment: Experiment) -> None:
     st.latex(_WITH_RIDGE if problem.ridge else formula.NORMAL_EQUATION)
     if problem.size <= MOST_PARAMETERS_WRITTEN_OUT:
         gram, moment = problem.normal_equation()
+        # Sums that cancel to nothing leave rounding errors behind.
+        lengths = np.sqrt(np.diag(gram))
+        gram[np.abs(gram) < _ROUNDING * np.outer(lengths, lengths)] = 0
+        moment[np.abs(moment) < _ROUNDING * lengths * np.linalg.norm(problem.y)] = 0
         # The penalty is on the scaled θ, which is the coefficient times its feature's spread.
         spreads = np.append(0.0, problem.scaling.spread)[-problem.size :]
         gram = gram + problem.ridge * np.diag(spreads**2)

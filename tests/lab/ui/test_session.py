@@ -62,3 +62,8 @@ def test_an_error_follows_its_field(name, typed, cause):
     assert "gd-field-error" in after.proto.body
     assert cause in after.proto.body
     assert not words(widget(app.text_input, name).input("1").run(), "gd-alert")
+
+
+def test_settings_that_are_folded_away_are_named_when_they_are_on():
+    app = opened(sample="curve", ridge="0.03", rule="newton", intercept="no")
+    assert "Degree: 2 · Ridge λ: 0.03 · Rule: Newton · Intercept: off" in words(app)

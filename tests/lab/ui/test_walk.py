@@ -27,12 +27,8 @@ FILES = [
     {"clean.csv": "hours,score\n1,3\n2,5.5\n3,7\n4,8\n6,13\n"},
     {"x.dat": " 1\n 2\n 4\n 7\n", "y.dat": " 3\n 5\n 9\n 14\n"},
     {"y.dat": "2\n4\n5\n9\n"},
-    {
-        "de.csv": "Bericht\nTag;Preis;Umsatz\n01.02.2026;1,5;4\n02.02.2026;?;5\n04.02.2026;3,5;7\n07.02.2026;2;9\n"
-    },
-    {
-        "city.csv": 'id,city,m²,$\n1,"Boston, MA",50,"1,200"\n2,=A1,70,900\n3,=A1,85,"1,350"\n4,"Boston, MA",20,800\n'
-    },
+    {"de.csv": "Tag;Preis;y\n01.02.2026;1,5;4\n02.02.2026;?;5\n14.02.2026;3,5;7\n1.3.2026;2;9\n"},
+    {"city.csv": 'id,city,m²,$\n1,"Boston, MA",50,"1,200"\n2,=A1,70,900\n3,=A1,85,"1,350"\n4,Nice,20,800\n'},
     {"total.csv": "name,a,b,y\nAnn,1,2,3\nBo,2,4,7\nCy,3,6,8\nDi,5,10,13\nTotal,11,22,31\n"},
     {"ambiguous.tsv": "day\ty\n01/02/2026\t1,250\n02/02/2026\t3,500\n03/02/2026\t5,125\n"},
     {"level.csv": "x,y\n1,2\n2,2\n3,2\n"},
