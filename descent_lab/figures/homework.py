@@ -13,13 +13,8 @@ from gd_core.homework.checking import slipped_path
 def check_scene(checked: Checked) -> Json:
     """Where a slip explains costs or a final θ, its whole path is drawn too."""
     check = checked.check
-    others = {_("Your code"): check.trajectory}
-    if (
-        check.verdict == gd.Verdict.EXPLAINED
-        and not check.compared[0].series.is_path
-        and (path := slipped_path(check))
-    ):
-        others[_("With the slip")] = path
+    path = slipped_path(check) if check.verdict == gd.Verdict.EXPLAINED else None
+    others = ({_("With the slip"): path} if path else {}) | {_("Your code"): check.trajectory}
     parting, note = None, ""
     if check.is_log and check.first_wrong:
         compared, line = check.first_wrong

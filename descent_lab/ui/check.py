@@ -38,6 +38,7 @@ def ask(session: Session, settings: Settings, rows: int) -> str:
 
 
 def answer(session: Session, settings: Settings, printed: str) -> None:
+    st.space()
     if not printed.strip():
         text.heading(_("Is your gradient descent right?"))
         text.say(

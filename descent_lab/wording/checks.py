@@ -1,6 +1,7 @@
 """The answer to a homework check, as text and as HTML."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -96,7 +97,8 @@ def _about_the_verdict(check: gd.Check) -> Iterator[str]:
         )
     if check.verdict != gd.Verdict.CORRECT and _at_the_minimum(check):
         yield _(
-            "Your θ is the exact solution. A solver gives that, and so does any descent that runs long enough."
+            "Your θ is the exact solution. A solver gives that, and so does any descent that "
+            "runs long enough."
         )
     elif check.doubt is Doubt.SETTLED:
         yield _("So would right code with another start, or with other epochs.")
@@ -129,7 +131,8 @@ def _about_the_exercise(checked: Checked) -> Iterator[str]:
     check, experiment, asked = checked.check, checked.experiment, checked.asked
     if asked.learning_rate is None and check.verdict == gd.Verdict.UNEXPLAINED:
         yield _(
-            "No learning rate gives this path, so it is set beside the nearest, {rate}. Give your exercise's.",
+            "No learning rate gives this path, so it is set beside the nearest, {rate}. Give your "
+            "exercise's.",
             rate=brief(check.plan.rate, 6),
         )
         return
@@ -213,15 +216,18 @@ def explanations(checked: Checked) -> Iterator[tuple[str, list[SlipText]]]:
 def excuse(checked: Checked) -> str | None:
     """Some slips are another exercise's rules."""
     changes = [
-        f"{SETTINGS[name].label}: {choice_label(name, value) if SETTINGS[name].choices else as_typed(value) or _('all rows')}"
+        _("“{setting}” to “{value}”", setting=SETTINGS[name].label, value=_value_label(name, value))
         for name, value in excusing_settings(checked).items()
     ]
     if not changes:
         return None
-    return _(
-        "If your exercise asks for this, your code is right. Check it with “{changes}”.",
-        changes="; ".join(changes),
-    )
+    return _("If your exercise asks for this, your code is right: set {changes}.", changes=", ".join(changes))
+
+
+def _value_label(name: str, value: Any) -> str:
+    if SETTINGS[name].choices:
+        return choice_label(name, value)
+    return _("all rows") if value is None else as_typed(value)
 
 
 def _about_the_run(checked: Checked) -> str:

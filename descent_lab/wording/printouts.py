@@ -136,7 +136,7 @@ def side_by_side(check: gd.Check) -> Grid:
                     "✓" if compared.agrees[line].all() else "✗",
                 ]
             )
-    return grid
+    return grid if len(check.compared) > 1 else [[row[0], *row[2:]] for row in grid]
 
 
 def right_values(check: gd.Check) -> Iterator[str]:

@@ -112,9 +112,7 @@ SLIPS = {
         "errors = X @ theta - y\nfor epoch in range(epochs):",
         "for epoch in range(epochs):\n    errors = X @ theta - y",
     ),
-    gd.Slip.WRONG_COLUMN: SlipText(
-        Message("Wrong column"), Message("It multiplies the errors by the wrong column, or by none."), "", ""
-    ),
+    gd.Slip.WRONG_COLUMN: SlipText(Message("Wrong column"), "", "", ""),
     gd.Slip.SKIPS_A_ROW: SlipText(
         Message("Skips a row"),
         Message("It leaves the first row out of the sums."),

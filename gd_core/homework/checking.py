@@ -75,9 +75,12 @@ def judge(
 
 @allow_overflow
 def slipped_path(check: Check) -> Trajectory | None:
-    """The whole run of the first explanation, drawn as its own printout is. None if it cannot be run."""
+    """The whole run of the first explanation, drawn as its own printout is.
+
+    None where the printout is that path already, or it cannot be run.
+    """
     problem, loop, lead = check.problem, check.loops[0], check.compared[0]
-    if loop.makes(Slip.BLANK_CELL):
+    if lead.series.is_path or loop.makes(Slip.BLANK_CELL):
         return None
     last = loop.epochs * check.plan.steps_per_epoch(problem.rows) if loop.epochs else int(lead.steps[-1])
     exercise, steps = Exercise(problem, check.plan), kept(last, _PATH_FRAMES)

@@ -1,13 +1,14 @@
 """A printout beside the right run: where they first differ, and the step that was due there."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_core.homework.digits import Precision
 from gd_core.homework.loops.slips import Loop
-from gd_core.homework.matching import Matcher, Options, Pick, spread
+from gd_core.homework.matching import Match, Matcher, Options, Pick, spread
 from gd_core.homework.printout import Series
 from gd_core.homework.views import ThetaView, View
 from gd_core.options import Scale
@@ -31,6 +32,12 @@ class Compared:
         wrong = np.flatnonzero(~self.agrees.all(axis=1))
         return int(wrong[0]) if len(wrong) else None
 
+    def apart(self, share: float) -> Any:
+        """For each line, whether it is further from the right one than its digits and this share allow."""
+        typed = self.series.typed
+        gaps = np.abs(typed.values - self.expected) - typed.units
+        return (gaps > share * np.abs(self.expected).max(axis=1, keepdims=True)).any(axis=1)
+
 
 @dataclass(frozen=True, eq=False)
 class WrongStep:
@@ -46,18 +53,20 @@ class WrongStep:
     gradient: Floats | None  # where the move that was due is just −rate × gradient
 
 
-def compare(matcher: Matcher, right: Loop, picks: tuple[Pick, ...], precision: Precision) -> list[Compared]:
+def beside_right_run(matcher: Matcher, right: Loop, match: Match | None = None) -> list[Compared]:
+    """Each series, the lead first. Without a match, each is read so that most of its top is right."""
+    picks = (
+        matcher.on_time(match) if match else [_nearest_pick(matcher, right, each) for each in matcher.options]
+    )
+    precision = match.precision if match else Precision.FLOAT32
+    if right.start:
+        precision = max(precision, Precision.LAST_DIGIT)
     compared = []
     for series, pick in zip(matcher.reading.series, picks, strict=True):
         expected, slack = matcher.printed_by(right, pick, precision)
         agrees = series.typed.agree(expected, slack, precision)
         compared.append(Compared(series, pick.view, pick.steps, expected, agrees))
-    return compared
-
-
-def nearest_picks(matcher: Matcher, right: Loop) -> tuple[Pick, ...]:
-    """With no loop to settle it: how each series must be read for most lines from the top to be right."""
-    return tuple(_nearest_pick(matcher, right, options) for options in matcher.options)
+    return sorted(compared, key=lambda each: each.series is not matcher.reading.lead)
 
 
 def _nearest_pick(matcher: Matcher, right: Loop, options: Options) -> Pick:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.arrays import Floats
+from gd_core.arrays import Floats, Ints
 from gd_core.errors import Fault, InputError
 
 ELIDED = "..."  # stands for a number that was not printed
@@ -64,6 +64,11 @@ class Typed:
     def finite(self) -> Any:
         """For each line, whether it is free of nan and inf."""
         return np.isfinite(self.values).all(axis=-1)
+
+    @property
+    def modest_lines(self) -> Ints:
+        """Those that are far from an overflow."""
+        return np.flatnonzero((np.abs(self.values) < Precision.ROUNDED.overflow).all(axis=1))
 
     def tolerance(self, slack: Any, precision: Precision) -> Any:
         return self.units * (1 if precision is Precision.LAST_DIGIT else 0.5) + slack

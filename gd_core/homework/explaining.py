@@ -1,33 +1,44 @@
 """The search for the loop that made a printout, from the simplest loops to those that must be solved for."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from gd_core.homework.difference import compare, nearest_picks
+from gd_core.homework.difference import beside_right_run
 from gd_core.homework.digits import Precision
 from gd_core.homework.evidence import evidence
 from gd_core.homework.loops.crowd import Gait
-from gd_core.homework.loops.factors import FactorCause, rounded, usual_factors
-from gd_core.homework.loops.slips import RESCALING, RIGHT, Loop, Slip, pairs_of, single_slips, usual_forms
+from gd_core.homework.loops.factors import plainer, usual_factor_loops
+from gd_core.homework.loops.slips import (
+    RESCALING,
+    RIGHT,
+    Loop,
+    Slip,
+    Slips,
+    pairs_of,
+    single_slips,
+    usual_forms,
+)
 from gd_core.homework.matching import AS_PRINTED, SOLVED, Match, Matcher
 from gd_core.homework.printout import Logged, When
 from gd_core.homework.solving import Solver, Unknown
+from gd_core.homework.starts import likely_starts
 
 # The digits of evidence that it takes to believe in a loop: more, the more there are like it.
-_ONE_SLIP, _USUAL_FACTOR, _TWO_SLIPS, _SOLVED, _SLIP_BESIDES = 0.3, 2.0, 3.0, 3.0, 2.0
-_WITH_LITTLE = 1.7  # more, for a lone number or for numbers of one or two digits
+_ONE_SLIP = 0.3
+_USUAL_FACTOR = 2.0
+_TWO_SLIPS = 3.0
+_SOLVED = 3.0  # besides the digits that it was solved from
 _OVER_RIGHT_CODE = 2.0  # for a slip, where right code also fits by cutting digits off or by float32
-_NEAR = 0.02  # a solved factor is tried at each usual or round value within this share of it
-_NAMED_SLIPS = {
-    FactorCause.SIGN: Slip.WRONG_SIGN,
-    FactorCause.DOUBLED: Slip.MSE_GRADIENT,
-    FactorCause.SUMMED: Slip.SUMMED_GRADIENT,
-}
-_EVERY_EPOCH_TO, _FIRST_EPOCHS = 3000, 11  # other lengths that are tried; the second where steps are slow
+_MORE_FOR_A_SECOND_LIBERTY = 2.0
+_MORE_FOR_SHORT_NUMBERS = 1.7  # or for a lone number
+
+_USUAL_LENGTHS = np.outer(10 ** np.arange(6), [1, 1.5, 2, 2.5, 3, 4, 5]).astype(int).ravel()
+_EVERY_LENGTH_TO = 3000  # epochs
+_FIRST_LENGTHS = np.arange(1, 11)  # all that is tried where epochs are slow
 _MOST_WEIGHED = 40  # matches of one kind
 
 
@@ -48,23 +59,21 @@ class Suspect:
 
 class Search:
     def __init__(self, matcher: Matcher) -> None:
-        self.matcher, self._exercise, self._lead = matcher, matcher.exercise, matcher.reading.lead
-        self.solver = Solver(matcher)
-        problem, plan = self._exercise.problem, self._exercise.plan
-        self._singles = list(filter(matcher.shows, single_slips(problem, plan)))
-        self._usual = usual_factors(problem, plan)
-        digits = np.concatenate([series.typed.digits.ravel() for series in matcher.reading.series])
-        self._little = len(digits) == 1 or digits.max() < 3
+        self._matcher, self._exercise, self._reading = matcher, matcher.exercise, matcher.reading
+        self._problem, self._plan = matcher.exercise.problem, matcher.exercise.plan
+        self._solver = Solver(matcher)
+        self._singles = list(filter(matcher.shows, single_slips(self._problem, self._plan)))
+        self.has_moved = self._reading.leaves(self._exercise.start(RIGHT))
 
     @cached_property
     def right(self) -> Match | None:
-        return next(iter(self.matcher.matches([RIGHT])), None)
+        return next(iter(self._matcher.matches([RIGHT])), None)
 
     @cached_property
     def lookalikes(self) -> list[Match]:
         """The single slips that print the same as right code, to these digits."""
         assert self.right is not None
-        return self.matcher.matches(
+        return self._matcher.matches(
             self._singles, [each for each in AS_PRINTED if each <= self.right.precision]
         )
 
@@ -85,168 +94,127 @@ class Search:
         return doubtful
 
     def _rounds(self) -> Iterator[list[Suspect]]:
-        factors = [RIGHT.with_factors(each) for each in self._usual_factors()]
-        # An adaptive rule cancels a factor in the gradient, so such a slip adds nothing to another.
-        idle = {Slip.MSE_GRADIENT, Slip.SUMMED_GRADIENT} if self._exercise.plan.rule.adaptive else set()
-        paired = pairs_of([loop for loop in self._singles if idle.isdisjoint(loop.slips)])
-        # An update that is indented into the loop over rows keeps its 1/m.
-        rows, per_row = self._exercise.problem.rows, Loop((Slip.PER_ROW_UPDATES,))
-        indented = [per_row.with_factors([share / rows] * self._exercise.width) for share in (1, 2)]
-        found = self.matcher.matches(
-            [*self._singles, *factors, *indented * (per_row in self._singles), *paired]
-        )
-        singles = [match for match in found if len(match.loop.slips) == 1 and not match.loop.factors]
-        explaining = {match.loop.slips[0] for match in singles}
-        pairs = [
-            match for match in found if len(match.loop.slips) == 2 and explaining.isdisjoint(match.loop.slips)
-        ]
-        scaled = [match for match in found if match.loop.slips == (Slip.STEP_FACTOR,)]
-        yield [
-            *self._weighed(singles, _ONE_SLIP),
-            *self._weighed(scaled, _USUAL_FACTOR),
-            *self._weighed(pairs, _TWO_SLIPS),
-        ]
-        if self._lead.kind is Logged.THETA and self._lead.when is When.END and self.has_moved:
+        yield self._listed()
+        lead = self._reading.lead
+        stuck = not self.has_moved or (lead.when is When.DURING and lead.stands_still)
+        if stuck or self._plan.shuffles(self._problem.rows):
+            return
+        if lead.kind is Logged.THETA and lead.when is When.END:
             yield self._at_other_epochs()
-        if (
-            self.has_moved
-            and self.solver.numbers > 1
-            and not (self._lead.when is When.DURING and self._lead.stands_still)
-        ):
-            yield from self._solved_rounds()
+        if self._solver.numbers > 1:
+            yield from self._solved_from_a_path() if lead.is_path else self._solved_without_a_path()
+
+    def _listed(self) -> list[Suspect]:
+        """Each slip, each usual factor and each pair of slips, all in one run."""
+        lead = self._reading.lead
+        factors = usual_factor_loops(self._problem, self._plan, singly=lead.is_path and not lead.stands_still)
+        # An adaptive rule cancels a factor in the gradient, so such a slip adds nothing to another.
+        idle = {Slip.MSE_GRADIENT, Slip.SUMMED_GRADIENT} if self._plan.rule.adaptive else set()
+        pairs = pairs_of([loop for loop in self._singles if idle.isdisjoint(loop.slips)])
+        found = self._matcher.matches([*self._singles, *factors, *pairs])
+
+        scaled = [match for match in found if match.loop.slips == (Slip.STEP_FACTOR,)]
+        alone = [match for match in found if len(match.loop.slips) == 1 and not match.loop.factors]
+        enough = {match.loop.slips[0] for match in alone}
+        paired = [
+            match for match in found if len(match.loop.slips) == 2 and enough.isdisjoint(match.loop.slips)
+        ]
+        return (
+            self._weighed(alone, _ONE_SLIP)
+            + self._weighed(scaled, _USUAL_FACTOR)
+            + self._weighed(paired, _TWO_SLIPS)
+        )
 
     def _at_other_epochs(self) -> list[Suspect]:
         """A final θ that lies on the right path."""
-        plan, matcher = self._exercise.plan, self.matcher
-        usual = np.outer(10 ** np.arange(6), [1, 1.5, 2, 2.5, 3, 4, 5]).astype(int).ravel()
-        most = min(2 * plan.epochs, _EVERY_EPOCH_TO)
-        lengths = np.union1d(np.arange(1, most), usual)
-        if not Gait.of(self._exercise, RIGHT).repeats or plan.shuffles(self._exercise.problem.rows):
-            lengths = np.arange(1, _FIRST_EPOCHS)
-        found = Matcher(matcher.trials, matcher.reading, plan.epochs, lengths).matches([RIGHT])
+        lengths = _FIRST_LENGTHS
+        if Gait.of(self._exercise, RIGHT).repeats:
+            lengths = np.union1d(np.arange(1, min(2 * self._plan.epochs, _EVERY_LENGTH_TO)), _USUAL_LENGTHS)
+        found = Matcher(self._matcher.trials, self._reading, self._plan.epochs, lengths).matches([RIGHT])
         if not found:
             return []
-        epochs = (
-            int(found[0].picks[matcher.reading.series.index(self._lead)].steps[0]) // self._exercise.per_epoch
-        )
+        pick = found[0].picks[self._reading.series.index(self._reading.lead)]
+        epochs = int(pick.steps[0]) // self._exercise.per_epoch
+        as_likely = min(epochs, len(_USUAL_LENGTHS)) if epochs in _USUAL_LENGTHS else len(lengths)
         match = replace(found[0], loop=Loop((Slip.OTHER_EPOCHS,), epochs=epochs))
-        return self._weighed(
-            [match],
-            _USUAL_FACTOR + math.log10(len(lengths) if epochs not in usual else min(epochs, len(usual))),
-        )
+        return self._weighed([match], _USUAL_FACTOR + math.log10(as_likely))
 
-    def _usual_factors(self) -> list[tuple[float, ...]]:
-        """One for all of θ. A path also shows one for the intercept alone, or for the slopes alone."""
-        slopes, usual = self._exercise.width - 1, self._usual
-        uniform = [RIGHT.with_factors((factor,) * (slopes + 1)) for factor, _ in usual[1:]]
-        found = [loop.factors for loop in map(self._by_name, uniform) if loop.factors]
-        if self._exercise.problem.intercept and slopes and self._lead.is_path and not self._lead.stands_still:
-            for factor, _ in usual[1:]:
-                found += [(factor,) + (1.0,) * slopes, (1.0,) + (factor,) * slopes]
-        return list(dict.fromkeys(found))
-
-    def _solved_rounds(self) -> Iterator[list[Suspect]]:
-        solver, path = self.solver, self._lead.is_path
+    def _solved_from_a_path(self) -> Iterator[list[Suspect]]:
         slipped = [loop for loop in usual_forms(self._singles) if not loop.makes(Slip.OFF_BY_ONE)]
-        if not path:
-            slipped = [loop for loop in slipped if RESCALING.issuperset(loop.slips)]
+        starts = [Loop(start=start) for start in likely_starts(self._matcher, RIGHT)]
         bases = [RIGHT, *(loop for loop in slipped if not loop.start)]
-        seeds = [(factor,) * self._exercise.width for factor in solver.likely_factors()]
-        if not path:  # costs leave a start so much freedom that it comes second
-            yield self._solved([RIGHT.with_factors(seed) for seed in seeds], Unknown.FACTOR)
-            if self._opens_right():
-                return
-        starts = {loop: list(solver.likely_starts(loop)) for loop in bases[: 1 if path else None]}
-        from_own = [loop._replace(start=start) for loop in bases for start in starts[RIGHT if path else loop]]
-        own_starts = self._solved(from_own, Unknown.START)
-        yield [suspect for suspect in own_starts if not suspect.loop.slips]
-        if path:
-            yield self._solved([RIGHT.with_factors(seed) for seed in seeds], Unknown.FACTOR)
-        yield [suspect for suspect in own_starts if suspect.loop.slips]
-        if path:
-            seeds = [(1.0,) * self._exercise.width, *seeds[:2]]
-            yield self._solved([RIGHT.with_factors(seed) for seed in seeds], Unknown.EACH_FACTOR)
-            others = [loop for loop in slipped if RESCALING.isdisjoint(loop.slips)]
-            yield self._solved(
-                [loop.with_factors(seed) for seed in seeds[:2] for loop in others], Unknown.FACTOR
-            )
-            both = [Loop(start=start).with_factors(seed) for start in starts[RIGHT] for seed in seeds]
-            yield self._solved(both, Unknown.START_AND_FACTOR)
+        from_own_start = self._solved(
+            [loop.and_also(start) for loop in bases for start in starts], Unknown.START
+        )
+        yield [suspect for suspect in from_own_start if not suspect.loop.slips]
+        factors = self._solver.likely_factors()
+        yield self._solved(self._scaled([RIGHT], factors), Unknown.FACTOR)
+        yield [suspect for suspect in from_own_start if suspect.loop.slips]
 
-    def _opens_right(self) -> bool:
-        """A log whose first cost is the right run's has no start of its own."""
-        picks = nearest_picks(self.matcher, RIGHT)
-        compared = compare(self.matcher, RIGHT, picks, Precision.FLOAT32)
-        return any(each.series is self._lead and each.agrees[0].all() for each in compared)
+        factors = [1.0, *factors[:2]]
+        yield self._solved(self._scaled([RIGHT], factors), Unknown.EACH_FACTOR)
+        slipped = [loop for loop in slipped if RESCALING.isdisjoint(loop.slips)]
+        yield self._solved(self._scaled(slipped, factors[:2]), Unknown.FACTOR)
+        yield self._solved(self._scaled(starts, factors), Unknown.START_AND_FACTOR)
+
+    def _solved_without_a_path(self) -> Iterator[list[Suspect]]:
+        """Costs leave a start so much freedom that it comes last, and only if the first cost is not right."""
+        matcher = self._matcher
+        yield self._solved(self._scaled([RIGHT], self._solver.likely_factors()), Unknown.FACTOR)
+        if beside_right_run(matcher, RIGHT)[0].agrees[0].all():
+            return
+        bases = [RIGHT, *(loop for loop in self._singles if RESCALING.issuperset(loop.slips))]
+        guesses = [loop._replace(start=start) for loop in bases for start in likely_starts(matcher, loop)]
+        from_own_start = self._solved(guesses, Unknown.START)
+        yield [suspect for suspect in from_own_start if not suspect.loop.slips]
+        yield [suspect for suspect in from_own_start if suspect.loop.slips]
+
+    def _scaled(self, loops: list[Loop], factors: list[float]) -> list[Loop]:
+        return [loop.with_factors([factor] * self._exercise.width) for factor in factors for loop in loops]
 
     def _solved(self, guesses: list[Loop], unknown: Unknown) -> list[Suspect]:
         """The best of each set of slips, with a usual or a round factor if one fits as well."""
-        size = self._exercise.problem.size
-        own_start = unknown.has_start
-        factors = {Unknown.START: 0, Unknown.EACH_FACTOR: size}.get(unknown, 1)
-        solved = self.solver.solved(guesses, unknown)[:_MOST_WEIGHED]
-        plainer = {loop: price for each in solved if each.factors for loop, price in self._plainer(each)}
-        matches = self.matcher.matches([*plainer, *solved], SOLVED) if solved else []
-        best: dict[object, Suspect] = {}
-        for match in matches:
-            loop = match.loop
-            if loop in plainer and match.precision is Precision.LAST_DIGIT and not own_start:
-                continue
-            unknowns = size * own_start + factors * (loop not in plainer)
-            price = plainer.get(loop, _SOLVED) + _SLIP_BESIDES * (len(loop.slips) + own_start > 1)
-            suspect = Suspect(match, evidence(self.matcher, match, unknowns) - price, own_start)
-            if loop.slips not in best or (suspect.believed and not best[loop.slips].believed):
-                best[loop.slips] = suspect
+        solved = self._solver.solved(guesses, unknown)
+        if not solved:
+            return []
+        round_digits: dict[Loop, int] = {}
+        for each in solved:
+            for loop, digits in plainer(each, self._problem, self._plan):
+                round_digits.setdefault(loop, digits)
+        best: dict[Slips, Suspect] = {}
+        for match in self._matcher.matches([*round_digits, *solved], SOLVED):
+            suspect = self._weighed_solution(match, unknown, round_digits.get(match.loop))
+            known = best.get(match.loop.slips)
+            if suspect and (known is None or _rank(suspect) < _rank(known)):
+                best[match.loop.slips] = suspect
         return list(best.values())
 
-    def _plainer(self, loop: Loop) -> Iterator[tuple[Loop, float]]:
-        """The loop with usual or round factors in place of solved ones, and the evidence that each needs."""
-        assert loop.factors is not None
-        rate, size = self._exercise.plan.rate, max(map(abs, loop.factors))
+    def _weighed_solution(self, match: Match, unknown: Unknown, round_digits: int | None) -> Suspect | None:
+        size = self._problem.size
+        unknowns, price = size * unknown.has_start, _SOLVED
+        if round_digits is None:
+            unknowns += {Unknown.START: 0, Unknown.EACH_FACTOR: size}.get(unknown, 1)
+        else:
+            price = _USUAL_FACTOR + round_digits
+        if not unknowns and match.precision is Precision.LAST_DIGIT:
+            return None
+        if len(match.loop.slips) + unknown.has_start > 1:
+            price += _MORE_FOR_A_SECOND_LIBERTY
+        return Suspect(match, evidence(self._matcher, match, unknowns) - price, unknown.has_start)
 
-        def usual(factor: float) -> float | None:
-            nearest = min((value for value, _ in self._usual), key=lambda value: abs(value - factor))
-            return nearest if math.isclose(nearest, factor, rel_tol=_NEAR, abs_tol=1e-6 * size) else None
-
-        named = [usual(factor) for factor in loop.factors]
-        for digits in (1, 2):
-            for unit in (1.0, rate):
-                plain = [rounded(factor * unit, digits) / unit for factor in loop.factors]
-                mixed = [each if name is None else name for name, each in zip(named, plain, strict=True)]
-                for factors in (mixed, plain):
-                    if np.allclose(factors, loop.factors, rtol=_NEAR, atol=1e-6 * size) and set(factors) != {
-                        1
-                    }:
-                        yield self._by_name(loop.with_factors(factors)), _USUAL_FACTOR + digits
-
-    def _by_name(self, loop: Loop) -> Loop:
-        """Some factors are slips with names of their own."""
-        for factor, cause in self._usual:
-            if cause in _NAMED_SLIPS and set(loop.factors or ()) == {factor} and len(loop.slips) == 1:
-                named = loop._replace(slips=(_NAMED_SLIPS[cause],), factors=None)
-                return named if Loop(named.slips) in self._singles else loop
-        return loop
-
-    def _weighed(self, matches: Iterable[Match], price: float) -> list[Suspect]:
+    def _weighed(self, matches: list[Match], price: float) -> list[Suspect]:
+        digits = self._reading.digits
         found = []
-        for match in list(matches)[:_MOST_WEIGHED]:
+        for match in matches[:_MOST_WEIGHED]:
             # A θ of whole numbers has no more digits to give.
-            little = self._little and not match.loop.makes(Slip.WHOLE_NUMBER_THETA)
-            digits = evidence(self.matcher, match) if self.has_moved else -math.inf
-            found.append(Suspect(match, digits - price - _WITH_LITTLE * little))
+            short = (len(digits) == 1 or digits.max() < 3) and not match.loop.makes(Slip.WHOLE_NUMBER_THETA)
+            shown = evidence(self._matcher, match) if self.has_moved else -math.inf
+            found.append(Suspect(match, shown - price - _MORE_FOR_SHORT_NUMBERS * short))
         return found
 
-    @cached_property
-    def has_moved(self) -> bool:
-        """Code that prints its start, and nothing else, may have done anything."""
-        exercise = self._exercise
-        for series in self.matcher.reading.series:
-            if series.kind is Logged.COST:
-                if series.when is When.END or not series.stands_still:
-                    return True
-            elif (series.typed.values != np.array(exercise.start(RIGHT))[list(series.layouts[0])]).any():
-                return True
-        return False
+
+def _rank(suspect: Suspect) -> tuple[bool, bool]:
+    return not suspect.believed, suspect.match.precision is Precision.FLOAT32
 
 
 def _worth_a_doubt(suspect: Suspect) -> bool:

@@ -69,7 +69,7 @@ class Matcher:
     def __init__(
         self, trials: Trials, reading: Reading, epochs: int | None, lengths: Ints | None = None
     ) -> None:
-        """`epochs` is the exercise's length, if it gives one. A result may have come after any of `lengths`."""
+        """`epochs` is the exercise's length, if given. A result may instead follow any of `lengths`."""
         self.trials, self.exercise, self.reading = trials, trials.exercise, reading
         self.options = [self._options(series, epochs, lengths) for series in reading.series]
         self._sums = any(series.kind is Logged.COST for series in reading.series)

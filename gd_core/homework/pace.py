@@ -11,6 +11,7 @@ from gd_core.homework.loops.trials import Trials
 from gd_core.homework.matching import SOLVED, Matcher
 from gd_core.homework.printout import Reading
 from gd_core.homework.solving import Solver, Unknown
+from gd_core.homework.starts import likely_starts
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
 
@@ -41,7 +42,7 @@ def _solved_rate(matcher: Matcher, solver: Solver, likely: list[float]) -> float
     seeds = [(factor,) * exercise.width for factor in likely]
     singles = filter(matcher.shows, usual_forms(single_slips(exercise.problem, exercise.plan)))
     slipped = [loop for loop in singles if RESCALING.isdisjoint(loop.slips)]
-    starts = [Loop(start=start) for start in solver.likely_starts(RIGHT)]
+    starts = [Loop(start=start) for start in likely_starts(matcher, RIGHT)]
     for bases, unknown in (
         ([RIGHT], Unknown.FACTOR),
         (slipped, Unknown.FACTOR),

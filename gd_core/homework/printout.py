@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
-from gd_core.arrays import Ints
+from gd_core.arrays import Floats, Ints
 from gd_core.homework.digits import Typed
 
 Layout = tuple[int, ...]
@@ -45,6 +46,10 @@ class Series:
         return self.kind is Logged.THETA and self.when is When.DURING
 
     @property
+    def may_open_with_start(self) -> bool:
+        return self.when is not When.END and (self.kind is Logged.COST or not self.typed.values[0].any())
+
+    @property
     def stands_still(self) -> bool:
         return bool((self.typed.values == self.typed.values[0]).all())
 
@@ -61,6 +66,28 @@ class Reading:
         """The series that says most: a path, else a log of costs, else a final θ."""
         order = (When.DURING, When.END, When.START)
         return min(self.series, key=lambda each: (order.index(each.when), each.kind is not Logged.THETA))
+
+    @cached_property
+    def digits(self) -> Floats:
+        """How many significant digits each of its numbers has."""
+        return np.concatenate([series.typed.digits.ravel() for series in self.series])
+
+    @property
+    def only_overflows(self) -> bool:
+        """Whether all that follows the start is nan or inf."""
+        finite = [series.typed.finite[int(series.may_open_with_start) :] for series in self.series]
+        return not np.concatenate(finite).any() and not all(
+            series.typed.finite.all() for series in self.series
+        )
+
+    def leaves(self, start: tuple[float, ...]) -> bool:
+        """Code that prints its start, and nothing else, may have done anything."""
+        return any(
+            (series.typed.values != np.take(start, series.layouts[0])).any()
+            if series.kind is Logged.THETA
+            else series.when is When.END or not series.stands_still
+            for series in self.series
+        )
 
 
 def layouts_for(width: int, features: int) -> tuple[Layout, ...]:

@@ -1,6 +1,6 @@
 """Solve for a loop's continuous choices, its step factors and its start, by Gauss–Newton."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 
 from gd_core.arrays import Floats, Ints
-from gd_core.homework.digits import Precision, Typed
+from gd_core.homework.digits import Typed
 from gd_core.homework.loops.slips import RIGHT, Loop
 from gd_core.homework.matching import Matcher, Options, spread
-from gd_core.homework.printout import Logged, When
-from gd_core.homework.views import CostView, Errors, Prints, ThetaView, View, views_of
+from gd_core.homework.views import CostView, Prints, View
 
 _FACTORS = np.concatenate([-np.geomspace(1e3, 1e-5, 97), np.geomspace(1e-7, 1e5, 193)])
 _BEST_FACTORS = 8
 _TIMINGS = 3  # tried for each first guess
 _FIRST_LINES, _FIRST_COSTS, _MORE_LINES = 3, 7, 24
+_MOST_POLISHED = 20
 _ROUNDS = 12
+_FLOAT32, _FLOAT64 = 1e-6, 1e-10  # the share of a number that its arithmetic may have moved
 _NUDGE = 1e-6
 _STALLED = 0.8  # of its misfit: an attempt that a round would leave with more has gone as far as it can
 _CLOSE = 2.0  # tolerances, as a root mean square
 _MOST_WORK = 25_000  # loops × entries of θ squared, in a round
-_BLIND_STARTS = 8
 
 
 class Unknown(Enum):
@@ -70,23 +70,23 @@ class Attempts:
 
 
 class Solver:
-    """It fits the path if there is one, and otherwise, or if asked, all the series at once."""
+    """It fits the path if there is one, and otherwise all the series at once, as far as float32 may go.
 
-    def __init__(self, matcher: Matcher, everything: bool = False) -> None:
+    When polishing, it fits them all, to every digit that they have.
+    """
+
+    def __init__(self, matcher: Matcher, polishing: bool = False) -> None:
+        self._polishing, self._rounding = polishing, _FLOAT64 if polishing else _FLOAT32
         self._matcher, self._exercise = matcher, matcher.exercise
         lead = matcher.reading.lead
-        used = [each for each in matcher.options if each.series is lead or everything or not lead.is_path]
+        used = [each for each in matcher.options if each.series is lead or polishing or not lead.is_path]
         used.sort(key=lambda each: each.series is not lead)
-        self._options = [each for each in used if self._usable(each).size]
-
-    @staticmethod
-    def _usable(options: Options) -> Ints:
-        return np.flatnonzero((np.abs(options.series.typed.values) < Precision.ROUNDED.overflow).all(axis=1))
+        self._options = [each for each in used if each.series.typed.modest_lines.size]
 
     @property
     def numbers(self) -> int:
         """How many there are to solve from."""
-        return sum(each.series.typed[self._usable(each)].values.size for each in self._options)
+        return sum(each.series.typed[each.series.typed.modest_lines].values.size for each in self._options)
 
     def likely_factors(self) -> list[float]:
         """Of the right loop: the dips in its misfit, over every size and either sign, the deepest first."""
@@ -99,59 +99,6 @@ class Solver:
         depths = np.where((misfits < padded[:-2]) & (misfits <= padded[2:]), misfits, np.inf).min(axis=1)
         dips = np.argsort(depths)[:_BEST_FACTORS]
         return [float(_FACTORS[dip]) for dip in dips if np.isfinite(depths[dip])]
-
-    def likely_starts(self, loop: Loop) -> Iterator[tuple[float, ...]]:
-        """The first θ that was printed, however it is read; or else what the costs imply."""
-        thetas = [each for each in self._options if each.series.kind is Logged.THETA]
-        if not (opening := [each for each in thetas if each.series.when is not When.END]):
-            yield from self._starts_from_costs(loop, thetas[:1])
-            return
-        first = opening[0].series.typed.values[self._usable(opening[0])[0]]
-        views = [view for view in opening[0].views if isinstance(view, ThetaView)]
-        if len(first) >= self._exercise.problem.size:
-            yield from dict.fromkeys(
-                tuple(self._exercise.theta_of(first, view.layout, view.scaled)) for view in views
-            )
-
-    def _starts_from_costs(self, loop: Loop, endings: list[Options]) -> Iterator[tuple[float, ...]]:
-        """Along each axis of the bowl the cost decays at its own rate, so their shares are a linear fit."""
-        exercise, problem, log = self._exercise, self._exercise.problem, self._options[0]
-        lines = self._lines(log, _MORE_LINES)
-        if len(lines) < problem.size + 3:
-            return
-        yield exercise.start(RIGHT)  # frameworks start near 0
-        if not exercise.plan.rule.linear or exercise.per_epoch > 1:
-            blind = np.random.default_rng(0).uniform(-1, 1, (_BLIND_STARTS, problem.size))
-            yield from map(tuple, exercise.padded(blind))
-            return
-        minimum, axes = (
-            exercise.padded(problem.exact_theta),
-            exercise.padded(np.linalg.eigh(problem.hessian)[1].T),
-        )
-        settings = self._matcher.trials.settings([loop] * len(axes))
-        settings[:, 1] = minimum + axes
-        steps = [log.steps[:, lines], *(each.steps for each in endings)]
-        outcomes = self._matcher.prints([loop] * len(axes), steps, settings).outcomes
-        left = np.einsum("auj,aj->ua", outcomes.thetas - minimum, axes)  # of a unit start along each axis
-        excess = left**2 * problem.excess((minimum + axes)[:, -problem.size :])
-        typed, fits = log.series.typed[lines], []
-        for view in views_of(log.series, exercise):
-            if isinstance(view, CostView) and view.errors is Errors.ALL:
-                sums = view.error_sums(typed.values[:, 0], problem.rows)
-                weights = 1 / (
-                    view.error_sums(typed.values + typed.units, problem.rows)[:, 0] - sums + 1e-6 * sums
-                )
-                for timing in steps[0]:
-                    shapes = excess[np.searchsorted(outcomes.steps, timing)] * weights[:, None]
-                    fits.append(_shares(shapes, (sums - problem.least_error_sum) * weights))
-        signs = np.ones(len(axes))
-        for ending in endings:
-            end = left[np.searchsorted(outcomes.steps, ending.steps[0, 0])]
-            theta = exercise.theta_of(ending.series.typed.values[0], ending.series.layouts[0], scaled=False)
-            signs = np.where(axes @ (theta - minimum) * end < 0, -1, 1)
-        for misfit, shares in sorted(fits, key=lambda fit: fit[0])[:_TIMINGS]:
-            if misfit < 10 * _CLOSE:
-                yield tuple(minimum + signs * np.sqrt(shares) @ axes)
 
     def solved(self, guesses: Sequence[Loop], unknown: Unknown) -> list[Loop]:
         """Those first guesses that lead to a close fit, with the factors and the start that do."""
@@ -166,21 +113,22 @@ class Solver:
             attempts = self._improved(attempts, directions, lines)
             # Later lines pin the numbers down, unless the rule has by then blown rounding up.
             found = attempts.as_loops(unknown) + ([] if exercise.plan.rule.linear else found)
-        if found and self._options[0].series.is_path and len(self._options) < len(self._matcher.options):
-            found = Solver(self._matcher, everything=True).solved(found, unknown) + found
+        if found and not self._polishing:
+            found = found[:_MOST_POLISHED]
+            found += Solver(self._matcher, polishing=True).solved(found, unknown)
         return found
 
     @property
     def _stages(self) -> list[int]:
         """How many lines to fit: the first ones, and then more from all over."""
         lead = self._options[0].series
-        if len(self._options) > 1 and lead.is_path:
+        if self._polishing:
             return [_MORE_LINES]
         first = _FIRST_LINES if lead.is_path else _FIRST_COSTS
         return [first, _MORE_LINES] if len(lead.typed) > first else [_MORE_LINES]
 
     def _lines(self, options: Options, most: int) -> Ints:
-        usable = self._usable(options)
+        usable = options.series.typed.modest_lines
         return usable[spread(len(usable), most)] if most == _MORE_LINES else usable[:most]
 
     def _misfits(self, loops: list[Loop], settings: Floats) -> list[Floats]:
@@ -203,7 +151,8 @@ class Solver:
         settings = self._matcher.trials.settings(guesses)
         misfits = self._misfits(guesses, settings)
         ranks = [np.argsort(each.reshape(len(guesses), -1), kind="stable") for each in misfits]
-        tried = ranks[0][:, : _TIMINGS if self._options[0].series.is_path else 2 * _TIMINGS]
+        readings = 1 if self._polishing else _TIMINGS if self._options[0].series.is_path else 2 * _TIMINGS
+        tried = ranks[0][:, :readings]
         flat = [tried.T.ravel(), *(np.tile(each[:, 0], tried.shape[1]) for each in ranks[1:])]
         choices = [np.divmod(each, table.shape[2]) for each, table in zip(flat, misfits, strict=True)]
         repeats = tried.shape[1]
@@ -212,7 +161,7 @@ class Solver:
         )
 
     def _improved(self, attempts: Attempts, directions: Floats, lines: int) -> Attempts:
-        """Those that end close to these lines."""
+        """Those that end close to these lines; or all, if they were close before polishing."""
         count, settings = len(directions), attempts.settings.copy()
         close, active = np.zeros(len(settings), dtype=bool), np.arange(len(settings))
         typical = np.abs(self._exercise.padded(self._exercise.problem.exact_theta)).max() or 1.0
@@ -235,7 +184,7 @@ class Solver:
             misfits = np.sqrt(np.mean(gaps[:, 0] ** 2, axis=1))
             close[active] = misfits < _CLOSE
             active = active[(left < _STALLED * misfits) & ~close[active]]
-        return replace(attempts, settings=settings)[np.flatnonzero(close)]
+        return replace(attempts, settings=settings)[np.flatnonzero(close | self._polishing)]
 
     def _chosen_gaps(self, attempts: Attempts, most: int) -> Floats:
         """[attempts, numbers], each attempt under its own views and timings."""
@@ -262,7 +211,7 @@ class Solver:
     def _gaps(self, values: Floats, typed: Typed, view: View) -> Any:
         """In tolerances. Far off they grow as a logarithm, so that a run that explodes can be fitted too."""
         sizes = np.abs(typed.values)
-        tolerance = typed.units / 2 + 1e-6 * (sizes + 0.05 * sizes.max(axis=1, keepdims=True))
+        tolerance = typed.units / 2 + self._rounding * (sizes + 0.05 * sizes.max(axis=1, keepdims=True))
         scale: Any = self._typical(view)
         if isinstance(view, CostView):  # a cost may also fall through many powers of ten
             scale = np.minimum(sizes + tolerance, scale)
@@ -294,11 +243,3 @@ def _gauss_newton(gaps: Floats, slopes: Floats) -> tuple[Floats, Floats]:
     along = np.einsum("aun,an->au", right, gaps) * strengths / (strengths**2 + 1)
     changes = -np.einsum("aiu,au->ai", left, along)
     return changes, np.sqrt(np.mean((gaps + np.einsum("au,aun->an", changes, slopes)) ** 2, axis=1))
-
-
-def _shares(shapes: Floats, wanted: Floats) -> tuple[float, Floats]:
-    """The misfit of a least-squares fit by shares that are not negative, and those shares."""
-    if not (np.isfinite(shapes).all() and np.isfinite(wanted).all()):
-        return np.inf, np.zeros(shapes.shape[1])
-    shares = np.maximum(np.linalg.lstsq(shapes, wanted, rcond=1e-9)[0], 0)
-    return float(np.sqrt(np.mean((shapes @ shares - wanted) ** 2))), shares

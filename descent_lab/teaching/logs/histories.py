@@ -41,7 +41,7 @@ def _written(value: Any) -> str:
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return f"[{', '.join(map(_written, value))}]"
     raise Refusal(
-        "The history holds something of type {kind}. Pass numbers: θ by epoch, costs, a final θ, or the text that "
-        "was printed.",
+        "The history holds something of type {kind}. Pass numbers: θ by epoch, costs, a final θ, or the "
+        "text that was printed.",
         kind=type(value).__name__,
     )

@@ -155,7 +155,7 @@ def _without(tree: Tree, slot: int) -> Tree:
 
 def _named(tree: Tree, label: str, known: Known) -> Iterator[Field]:
     names, bracketed = names_in(label, known), not isinstance(tree[0], int)
-    arrays = list(_arrays(tree, known))
+    arrays = [rows for rows in _arrays(tree, known) if any(slot != ELIDED for row in rows for slot in row)]
     slots = _leaves(tree)
     widths = [
         len(known.terms) if name.role is Role.SLOPES else known.size if name.role is Role.THETA else 1

@@ -169,7 +169,8 @@ def test_conventions_are_not_mistakes():
         (logged(np.sqrt(2 * run.costs)), ["other-cost"]),
         (logged(student(dtype=np.float32).thetas, 9), ["float32"]),
         (logged(student(start=[31.4, -27.2]).thetas[1:]), ["other-start"]),
-        (logged(student(start=[31.4, -27.2]).costs), ["other-start"]),
+        (logged(student(start=[31.4, -27.2], rate=0.06).thetas[5::5], 17, rate=0.06), ["other-start"]),
+        (logged(student(start=[31.4, -27.2]).costs, 17), ["other-start"]),
     ]:
         assert (result.verdict, result.conventions, result.first_wrong_epoch) == (
             "correct",
