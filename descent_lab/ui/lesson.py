@@ -68,7 +68,7 @@ def show_lesson(session: Session, key: str) -> None:
     if len(shown) == 1 and st.button(_("Open it in Descend"), key="open", icon=":material/open_in_new:"):
         session.use(lesson.sample)
         session.settings = shown[0].settings
-        st.switch_page(shell.HOME)
+        shell.go_home()
 
 
 def _scene(session: Session, key: str, shown: list[Experiment]) -> Json:

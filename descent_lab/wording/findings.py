@@ -7,7 +7,7 @@ import gd_core as gd
 from descent_lab.experiment import Experiment
 from descent_lab.messages import _, ngettext
 from descent_lab.settings import Settings
-from descent_lab.wording.numbers import brief, percent
+from descent_lab.wording.numbers import brief, percent, readable
 from gd_core.advice.diagnosis import NARROW
 
 MOST_NAMES_LISTED = 6
@@ -44,7 +44,7 @@ def _too_large(rate: float, limit: float | None) -> str:
 
 
 def _overfitting(numbers: dict[str, Any]) -> str:
-    training, unseen = brief(numbers["training_rmse"]), brief(numbers["unseen_rmse"])
+    training, unseen = readable(numbers["training_rmse"]), readable(numbers["unseen_rmse"])
     if numbers["held_out"]:
         return _(
             "The best fit follows the noise: its RMSE is {training} on the training rows, but {unseen} on "

@@ -19,5 +19,5 @@ def show_loaded(
         if best is not None:
             st.button(label, key="best", on_click=load, args=(best,))
         if st.button(_("Watch this run"), key="watch", icon=":material/play_arrow:"):
-            st.switch_page(shell.HOME)
+            shell.go_home()
     show_verdict(session, experiment)
