@@ -12,7 +12,7 @@ from descent_lab.messages import LOCALES, Message, Plural, speaking
 from descent_lab.teaching.samples import APP_FOLDER
 
 CHINESE = read_po(BytesIO((LOCALES / "zh.po").read_bytes()))
-SAME_IN_CHINESE = {"Adam", "R²"}
+SAME_IN_CHINESE = {"AdaGrad", "Adam", "R²", "RMSProp"}
 
 
 def first(text):
