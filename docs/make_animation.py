@@ -65,9 +65,8 @@ def main() -> None:
                 durations.append(milliseconds)
 
     # With one palette and no dithering, what stands still is stored once.
-    palette = Image.fromarray(np.vstack(frames[::12])).quantize(
-        COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=20
-    )
+    some = np.vstack([np.asarray(frame) for frame in frames[::12]])
+    palette = Image.fromarray(some).quantize(COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=20)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(ANIMATION, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
     print(f"{ANIMATION}: {ANIMATION.stat().st_size / 1000:.0f} kB")

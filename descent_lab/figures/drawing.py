@@ -53,32 +53,19 @@ def draw(
     terrain = _terrain(fitted, labels, pair or default_pair(lead.problem))
     until = terrain.leaving_time() if terrain and len(tracks) == 1 and lead.diverges else None
 
-    views = [fit.fit_view(fitted, labels, terrain, interactive), curves.cost_view(tracks, clock, until)]
-    paths = {}
-    if terrain:
-        landscape = terrain.landscape
-        paths = {
-            track.index: landscape.packed(path) for track, path in zip(fitted, terrain.paths, strict=True)
-        }
-        if len(landscape.pair) == 1:
-            views.append(contours.parabola_view(terrain, interactive))
-        else:
-            views.insert(1, surface.surface_view(terrain, window))
-            if len(tracks) == 1 and lead.problem.size > 2:
-                views.append(curves.coefficient_view(lead, labels, landscape.pair, until))
-            views.append(contours.contour_view(terrain, interactive))
-
-    flags, shown_notice = timing.converged_flags(tracks), None
-    if notice and notice.step is not None:
-        flags.append(timing.flag(lead, notice.step, notice.text, style.INK))
-        shown_notice = flags[-1] | {"rests": True}
-    elif notice and until is not None:
-        text = _("Out of the picture from step {step:,} on. {reason}", step=int(until), reason=notice.text)
-        shown_notice = {
-            "clock": until,
-            "text": text if until < lead.clock[-1] else notice.text,
-            "rests": False,
-        }
+    shown_notice = notice and _timed(notice, lead, until)
+    rests = [shown_notice] if shown_notice and shown_notice["rests"] else []
+    views = [
+        fit.fit_view(fitted, labels, terrain, interactive),
+        curves.cost_view(tracks, clock, until, rests[0]["clock"] if rests else 0),
+    ]
+    if terrain and len(terrain.landscape.pair) == 1:
+        views.append(contours.parabola_view(terrain, interactive))
+    elif terrain:
+        views.insert(1, surface.surface_view(terrain, window))
+        if len(tracks) == 1 and lead.problem.size > 2:
+            views.append(curves.coefficient_view(lead, labels, terrain.landscape.pair, until))
+        views.append(contours.contour_view(terrain, interactive))
     return pack(
         {
             "id": fingerprint([track.costs for track in tracks], clock),
@@ -86,14 +73,25 @@ def draw(
             "caption": caption,
             "interactive": interactive,
             "views": views,
-            "tracks": [track.as_json(paths.get(track.index)) for track in tracks],
+            "tracks": [
+                track.as_json() | {"path": terrain and terrain.packed_path(track)} for track in tracks
+            ],
             "landscape": terrain and terrain.landscape.as_json(terrain.spans),
             "dial": previews and terrain and dial(previews, terrain.landscape),
             "timeline": timing.timeline([track.clock for track in tracks], clock, until),
-            "flags": flags,
+            "flags": timing.converged_flags(tracks) + rests,
             "notice": shown_notice,
         }
     )
+
+
+def _timed(notice: Notice, lead: Track, until: float | None) -> Json | None:
+    if notice.step is not None:
+        return timing.flag(lead, notice.step, notice.text, style.INK) | {"rests": True}
+    if until is None:
+        return None
+    gone = _("Out of the picture from step {step:,} on. {reason}", step=int(until), reason=notice.text)
+    return {"clock": until, "text": gone if until < lead.clock[-1] else notice.text, "rests": False}
 
 
 def fingerprint(arrays: list[Array], clock: str) -> str:

@@ -55,7 +55,9 @@ class Landscape:
     def spans(self, radius: float, points: Array) -> Array:
         """How far each parameter alone moves to reach this radius. A flat one spans these points."""
         reach = np.abs(points - self.minimum).max(axis=0)
-        return np.divide(radius, self.steepness, out=np.maximum(reach, 1.0), where=self.steepness > 0)
+        spans: Array = np.maximum(reach, 1.0)
+        np.divide(radius, self.steepness, out=spans, where=self.steepness > 0)
+        return spans
 
     def points_of(self, track: Track) -> Array:
         """A track's path, whichever scaling it descended in."""

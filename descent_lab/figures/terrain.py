@@ -7,7 +7,7 @@ import numpy as np
 
 from descent_lab.figures import style
 from descent_lab.figures.landscape import Landscape, Valley
-from descent_lab.figures.packing import Json
+from descent_lab.figures.packing import Json, Near
 from descent_lab.figures.style import Array
 from descent_lab.figures.tracks import Labels, Track
 from descent_lab.messages import _
@@ -99,6 +99,9 @@ class Terrain:
         shared = len({(track.problem.ridge, track.problem.scale) for track in self.tracks}) == 1
         whose = "" if shared else _("The surface is that of “{name}”.", name=lead.name)
         return f"{whose} {self.landscape.note()}".strip()
+
+    def packed_path(self, track: Track) -> list[Near] | None:
+        return self.landscape.packed(self.paths[self.tracks.index(track)]) if track.has_thetas else None
 
     def path_marks(self, ceiling: float) -> list[Json]:
         """A diverging path ends at its first point above `ceiling`. Drawn on, it would scribble over all."""

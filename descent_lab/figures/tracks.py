@@ -123,7 +123,7 @@ class Track:
         lines = ["ŷ = " + " + ".join(texts) + "x" for texts in shown]
         return [with_minus(line.replace("+ -", "− ")) for line in lines]
 
-    def as_json(self, path: list[Near] | None) -> Json:
+    def as_json(self) -> Json:
         return {
             "name": self.name,
             "color": self.color,
@@ -132,7 +132,6 @@ class Track:
             "steps": self.trajectory.steps,
             "clock": self.clock,
             "costs": Near(self.costs),
-            "path": path,
             "weights": packed_weights(self.problem, self.thetas) if self.has_thetas else None,
             "readouts": self.readouts(),
         }

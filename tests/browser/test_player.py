@@ -55,7 +55,8 @@ def miss(page, name):
     area.locator(".gd-plot").evaluate(
         """(plot) => {
             const marker = {color: "#00ff00", size: 5, symbol: "diamond"};
-            if (!plot.layout.scene) return Plotly.restyle(plot, {"marker.color": marker.color}, -1);
+            const last = plot.data.length - 1;
+            if (!plot.layout.scene) return Plotly.restyle(plot, {"marker.color": marker.color}, last);
             return Plotly.react(plot, [{type: "scatter3d", x: [0], y: [0], z: [0], marker}], plot.layout);
         }"""
     )

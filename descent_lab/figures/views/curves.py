@@ -31,11 +31,11 @@ def _settling_time(track: Track) -> float:
     return float(track.clock[frame] - track.clock[0])
 
 
-def _time_axis(tracks: list[Track], clock: str, until: float | None) -> Json:
+def _time_axis(tracks: list[Track], clock: str, until: float | None, rest: float = 0) -> Json:
     """Logarithmic where a linear axis would press the action against its left edge."""
     title = str(CLOCKS[clock].title)
     end = min(max(track.clock[-1] for track in tracks), _horizon(until))
-    if 0 < _MOST_TAIL * min(filter(None, map(_settling_time, tracks)), default=0) < end:
+    if 0 < _MOST_TAIL * min(filter(None, [rest, *map(_settling_time, tracks)]), default=0) < end:
         first = min(track.clock[track.clock > 0].min(initial=end) for track in tracks)
         return style.log_axis(title, first / 1.5, end)
     return style.axis(title, style.padded([0, end or 1], 0.02))
@@ -60,8 +60,9 @@ def _faint(
     return trace if told is None else trace | {"text": told}
 
 
-def cost_view(tracks: list[Track], clock: str, until: float | None) -> Json:
-    time_axis = _time_axis(tracks, clock, until)
+def cost_view(tracks: list[Track], clock: str, until: float | None, rest: float) -> Json:
+    """`until` is when a diverging path leaves the bowl, and `rest` when play rests, or 0."""
+    time_axis = _time_axis(tracks, clock, until, rest)
     traces, marks, shown = [], [], []
     for track in tracks:
         watched = track.clock <= _horizon(until)

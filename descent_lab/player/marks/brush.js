@@ -1,6 +1,8 @@
 // A diverging run reaches 1e308, and a canvas drops a line whose end is that far away.
 const FARTHEST = 1e5;
 const ARROWHEAD = 9;
+const USUAL_HEIGHT = 360;
+const LARGEST = 1.7;
 export const PAPER = "var(--gd-paper)";
 
 /** @import { Theme } from "../views/theme.js" */
@@ -32,8 +34,8 @@ export class Brush {
   constructor(canvas, theme) {
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.theme = theme;
-    /** 1 on the page, and more in full screen. */
-    this.size = theme.size / 14;
+    /** 1 on the page, and more in full screen or in a large view. */
+    this.size = Math.max(theme.size / 14, Math.min(LARGEST, canvas.height / devicePixelRatio / USUAL_HEIGHT));
     this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.context.clearRect(0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
     this.context.lineJoin = "round";

@@ -33,6 +33,7 @@ export class Theme {
     const { layout } = dressed;
     layout.font = { ...layout.font, family: this.font, size: this.smallSize };
     for (const side of "lrtb") layout.margin[side] *= this.size / 14;
+    for (const { marker } of dressed.data) if (marker?.size) marker.size *= this.size / 14;
     return dressed;
   }
 }
