@@ -69,7 +69,7 @@ def rows() -> Iterator[list[str]]:
     for name, (count, features, given) in EXERCISES.items():
         table, settings = (
             some_table(count, features),
-            as_homework(Settings(**{"learning_rate": 0.003} | given), given),
+            as_homework(Settings(learning_rate=0.003).changed(given), given),
         )
         every = np.arange(1, given["epochs"] + 1)
         for printed, epochs in (("final θ", every[-1:]), ("15 lines", every[:: len(every) // 15])):

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from descent_lab.figures.homework import check_scene
 from descent_lab.messages import Refusal, _, language
 from descent_lab.settings import Settings
 from descent_lab.teaching.homework import Checked, check_work, excusing_settings
+from descent_lab.teaching.homework_scene import check_scene
 from descent_lab.ui import sidebar, text
 from descent_lab.ui.player import play
 from descent_lab.ui.progress import progress_bar

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -27,6 +28,8 @@ from gd_core.trajectory import Trajectory
 
 _PATH_FRAMES = 300
 _RATE_DIGITS = 6
+_DIGITS_FOR_A_GUESS = 3
+_LINES_FOR_A_GUESS = 2  # right ones, in a log that no loop explains
 
 
 @allow_overflow
@@ -55,22 +58,41 @@ def judge(
             paced = Exercise(problem, plan.with_rate(rate_shown(problem, plan, reading, epochs)))
         return Judge(Matcher(Trials(paced, progress), reading, epochs), epochs_given, gaps)
 
-    # Numbers of one or two digits would bear almost any guess out.
-    readings = [each for each in readings if not each.guess or each.lead.typed.digits.max() >= 3]
-    if right := next((each for each in readings if judge_of(each).is_right), None):
-        return judge_of(right).check()
-    checks = []
-    for reading in readings:
+    @cache
+    def check_of(reading: Reading) -> Check:
         check = judge_of(reading).check()
-        if not rate_given and len(factors := set(check.step_factors or ())) == 1 and 0 not in factors:
-            # With no rate to differ from, a factor for all of θ only says that the rate was misjudged.
-            paced = plan.with_rate(rounded(check.plan.rate * abs(factors.pop()), _RATE_DIGITS))
-            check = judge(problem, paced, [reading], progress, epochs_given=epochs_given) or check
-        if not reading.guess or check.verdict in (Verdict.CORRECT, Verdict.EXPLAINED):
+        factors = set(check.step_factors or ())
+        if rate_given or len(factors) != 1 or 0 in factors:
             return check
-        if check.is_log and check.compared[0].agrees[:2].all():
-            checks.append(check)
-    return max(checks, key=lambda check: check.compared[0].first_wrong_line or 0, default=None)
+        # With no rate to differ from, a factor for all of θ only says that the rate was misjudged.
+        paced = plan.with_rate(rounded(check.plan.rate * abs(factors.pop()), _RATE_DIGITS))
+        return (
+            judge(problem, paced, [replace(reading, guess=False)], progress, epochs_given=epochs_given)
+            or check
+        )
+
+    def is_right(reading: Reading) -> bool:
+        return judge_of(reading).is_right
+
+    def is_settled(reading: Reading) -> bool:
+        return check_of(reading).verdict in (Verdict.CORRECT, Verdict.EXPLAINED)
+
+    def right_lines(reading: Reading) -> int:
+        return int(np.logical_and.accumulate(check_of(reading).compared[0].agrees.all(axis=1)).sum())
+
+    sure = [each for each in readings if not each.guess][:1]
+    # Numbers of one or two digits would bear almost any guess out.
+    guesses = [each for each in readings if each not in sure and each.digits.max() >= _DIGITS_FOR_A_GUESS]
+    likelier = guesses[:1] if guesses and guesses[0] is readings[0] else []
+    preferred = chain(
+        filter(is_right, likelier),
+        filter(is_settled, sure),
+        filter(is_right, guesses),
+        filter(is_settled, likelier if sure else guesses),
+        sure,
+        (each for each in guesses if right_lines(each) >= _LINES_FOR_A_GUESS),
+    )
+    return next(map(check_of, preferred), None)
 
 
 @allow_overflow

@@ -173,10 +173,15 @@ class Search:
         return [loop.with_factors([factor] * self._exercise.width) for factor in factors for loop in loops]
 
     def _solved(self, guesses: list[Loop], unknown: Unknown) -> list[Suspect]:
-        """The best of each set of slips, with a usual or a round factor if one fits as well."""
         solved = self._solver.solved(guesses, unknown)
-        if not solved:
-            return []
+        found = self._best_of(solved, unknown) if solved else []
+        if solved and all(suspect.match.precision is Precision.FLOAT32 for suspect in found):
+            polished = Solver(self._matcher, polishing=True).solved(solved, unknown)
+            found = self._best_of([*polished, *solved], unknown)
+        return found
+
+    def _best_of(self, solved: list[Loop], unknown: Unknown) -> list[Suspect]:
+        """One for each set of slips, with a usual or a round factor if one fits as well."""
         round_digits: dict[Loop, int] = {}
         for each in solved:
             for loop, digits in plainer(each, self._problem, self._plan):

@@ -17,7 +17,7 @@ _FACTORS = np.concatenate([-np.geomspace(1e3, 1e-5, 97), np.geomspace(1e-7, 1e5,
 _BEST_FACTORS = 8
 _TIMINGS = 3  # tried for each first guess
 _FIRST_LINES, _FIRST_COSTS, _MORE_LINES = 3, 7, 24
-_MOST_POLISHED = 20
+_MOST_KEPT = 30
 _ROUNDS = 12
 _FLOAT32, _FLOAT64 = 1e-6, 1e-10  # the share of a number that its arithmetic may have moved
 _NUDGE = 1e-6
@@ -113,10 +113,7 @@ class Solver:
             attempts = self._improved(attempts, directions, lines)
             # Later lines pin the numbers down, unless the rule has by then blown rounding up.
             found = attempts.as_loops(unknown) + ([] if exercise.plan.rule.linear else found)
-        if found and not self._polishing:
-            found = found[:_MOST_POLISHED]
-            found += Solver(self._matcher, polishing=True).solved(found, unknown)
-        return found
+        return found[:_MOST_KEPT]
 
     @property
     def _stages(self) -> list[int]:

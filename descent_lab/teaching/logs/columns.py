@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from descent_lab.teaching.logs.cleaning import LENGTH, clean_lines
-from descent_lab.teaching.logs.labels import Known, Name, Role
+from descent_lab.teaching.logs.labels import Known, Role
 from descent_lab.teaching.logs.records import ELIDED, Field, Record, records_of, shape_of, words_of
 from gd_core.homework import digits
 
@@ -33,8 +33,9 @@ class Column:
     def width(self) -> int:
         return len(self.rows[0])
 
-    def named(self, role: Role) -> "Column":
-        return replace(self, source=replace(self.source, name=Name(role)))
+    @property
+    def count(self) -> int:
+        return len(self.rows) * self.width
 
     def cells(self, part: slice) -> "Column":
         return replace(self, rows=[row[part] for row in self.rows])
@@ -62,6 +63,12 @@ class Column:
             counters=counters,
             gap=gap if width == 1 else None,
         )
+
+
+def joined(columns: list[Column]) -> Column:
+    """Side by side, under the first one's label."""
+    rows = zip(*(each.rows for each in columns), strict=True)
+    return replace(columns[0], rows=[[cell for cells in row for cell in cells] for row in rows])
 
 
 @dataclass

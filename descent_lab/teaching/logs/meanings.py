@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from descent_lab.teaching.logs.columns import Column
+from descent_lab.teaching.logs.columns import Column, joined
 from descent_lab.teaching.logs.labels import OF_THETA, Known, Role
 from gd_core.homework import digits
 from gd_core.homework.printout import Layout, layouts_for
@@ -58,7 +58,7 @@ def _counts_rows(column: Column, known: Known) -> bool:
 
 def _by_epoch(column: Column, known: Known) -> Column:
     """With a row for each time, whether it was printed a number to a line, or all times in one list."""
-    count, sizes = len(column.rows) * column.width, {known.size, len(known.terms) + 1}
+    count, sizes = column.count, {known.size, len(known.terms) + 1}
     if column.role is Role.SLOPES:
         sizes.add(len(known.terms))
     if column.role not in (Role.THETA, Role.SLOPES):
@@ -90,47 +90,36 @@ def _statements(parts: list[Column], known: Known) -> Iterator[list[Column]]:
 
 
 def _theta(parts: list[Column], known: Known) -> Quantity | None:
-    features = len(known.terms)
-    intercepts = [each for each in parts if each.role is Role.INTERCEPT and each.width == 1]
-    slopes = [
-        each
-        for each in parts
-        if each.role is not Role.INTERCEPT and (intercepts or each.role is not Role.TERM)
-    ]
-    slopes.sort(key=lambda each: each.source.name.number)
-    either = any(each.role is Role.EITHER for each in slopes)
-    ordered = parts if either else [*intercepts, *slopes]
-    if not ordered:
+    """One θ from its named parts, the intercept first where a name says which that is."""
+    if not any(each.role is Role.INTERCEPT for each in parts):  # then a feature's name labels its data
+        parts = [each for each in parts if each.role is not Role.TERM]
+    if not parts:
         return None
-    rows = [
-        _filled([cell for row in cells for cell in row], known)
-        for cells in zip(*(each.rows for each in ordered), strict=True)
-    ]
-    width = len(rows[0])
-    layouts = layouts_for(width, features)
-    if intercepts and not slopes:
-        layouts = ((0,),)
-    elif intercepts:
-        layouts = layouts[: 1 + either] if width > features else ()
-    elif (
-        width == features
-        and all(each.role is Role.ENTRY for each in slopes)
-        and slopes[0].source.name.number == 0
-        and slopes[0].source.label[-2:] != "w0"
-    ):
-        layouts = (*layouts, tuple(range(width)))
-    if (
-        len(parts) == 2
-        and parts[0].source.label == parts[1].source.label
-        and parts[1] in intercepts
-        and layouts
-    ):
-        # One label for both, as in "w, b found": the line is one θ with its slopes first.
-        rows, layouts = [[*row[1:], row[0]] for row in rows], ((*layouts[0][1:], 0),)
-    counters = next((each.counters for each in ordered if each.counters), None)
-    source = replace(parts[0].source, closing=any(each.source.closing for each in parts))
-    column = replace(parts[0], source=source, rows=rows, counters=counters)
-    return Quantity(column, layouts, tuple(ordered)) if layouts else None
+    # In "w, b found: 1.2 -3.6" the order is the student's, and so it is with "a" and "b".
+    one_label = len({each.source.label for each in parts}) == 1
+    if not one_label and not any(each.role is Role.EITHER for each in parts):
+        parts = sorted(parts, key=lambda each: (each.role is not Role.INTERCEPT, each.source.name.number))
+    column = joined(parts)
+    column = replace(
+        column,
+        source=replace(column.source, closing=any(each.source.closing for each in parts)),
+        rows=[_filled(row, known) for row in column.rows],
+        counters=next((each.counters for each in parts if each.counters), None),
+    )
+    layouts = _layouts(parts, column.width, len(known.terms))
+    return Quantity(column, layouts, tuple(parts)) if layouts else None
+
+
+def _layouts(parts: list[Column], width: int, features: int) -> tuple[Layout, ...]:
+    roles, layouts = [each.role for each in parts], layouts_for(width, features)
+    if Role.INTERCEPT in roles and Role.EITHER not in roles:
+        if width == 1:
+            return ((0,),)
+        return () if width <= features else layouts[:1] if roles[0] is Role.INTERCEPT else layouts[1:]
+    numbers = tuple(each.source.name.number for each in parts)
+    if set(roles) == {Role.ENTRY} and width == len(numbers) <= features and max(numbers) <= features:
+        return tuple(dict.fromkeys([*layouts, numbers]))
+    return layouts
 
 
 def _filled(row: list[str], known: Known) -> list[str]:
@@ -182,17 +171,10 @@ def _of_rows(column: Column, known: Known) -> Iterator[Meaning]:
     size, width = known.size, column.width
     if (theta := _as_theta(column, known)).layouts:
         yield Meaning((theta,), guess=width < size)
-    if width > size:
-        first, last = (
-            _as_theta(column.cells(slice(size)), known),
-            _as_theta(column.cells(slice(-size, None)), known),
-        )
-        yield Meaning((first, Quantity(column.cells(slice(-1, None)))), guess=True)
-        yield Meaning((last, Quantity(column.cells(slice(1)))), guess=True)
-    if width > size + 1:
-        yield Meaning(
-            (_as_theta(column.cells(slice(1, size + 1)), known), Quantity(column.cells(slice(1)))), guess=True
-        )
+    if width > size:  # θ and the cost, in either order
+        for first, cost in dict.fromkeys([(0, width - 1), (width - size, 0), (1, 0)]):
+            theta = _as_theta(column.cells(slice(first, first + size)), known)
+            yield Meaning((theta, Quantity(column.cells(slice(cost, cost + 1)))), guess=True)
     if width == 2 != size and len(column.rows) > 1:  # the training and the held-out cost
         yield Meaning((Quantity(column.cells(slice(1))),), guess=True)
 
@@ -201,10 +183,8 @@ def _of_a_list(column: Column, known: Known) -> Iterator[Meaning]:
     singly = column.regrouped(1)
     count, size = len(singly.rows), known.size
     counted = bool(singly.counters) and count > 1
-    whole = (
-        singly.gap is None and count <= size + 2 and singly.counters in (None, list(range(count)))
-    ) or count == 1
-    if whole:
+    # pandas numbers the entries of a θ from 0.
+    if singly.gap is None and count <= size + 2 and (not counted or singly.counters == list(range(count))):
         one_row = replace(
             singly.regrouped(count), counters=column.counters if len(column.rows) == 1 else None
         )

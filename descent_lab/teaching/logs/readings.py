@@ -8,7 +8,7 @@ from itertools import islice, pairwise, product
 import numpy as np
 
 from descent_lab.messages import Refusal
-from descent_lab.teaching.logs.columns import Column, columns_of
+from descent_lab.teaching.logs.columns import Column, columns_of, joined
 from descent_lab.teaching.logs.labels import Known, Role
 from descent_lab.teaching.logs.meanings import Meaning, Quantity, labelled, unlabelled
 from gd_core.homework.digits import Typed
@@ -57,16 +57,11 @@ def _too_long() -> Refusal:
 def _meanings(columns: list[Column], known: Known) -> Iterator[Meaning]:
     named = labelled(columns, known)
     bare = _side_by_side([each for each in columns if each.role is Role.BARE], known)
-    # The longest log, and the last θ that stands alone.
-    logs = sorted(
-        (each for each in bare if len(each.rows) * each.width > known.size),
-        key=lambda each: -len(each.rows) * each.width,
-    )
-    alone = [each for each in bare if each not in logs]
-    alone = [each for each in alone if len(each.rows) * each.width == known.size] or (
-        [] if named or logs else alone
-    )
-    choices = [_beside(named, column, known) for column in [*logs[:2], *alone[-1:]]]
+    # The longest bare logs, and the last bare θ.
+    logs = sorted((each for each in bare if each.count > known.size), key=lambda each: -each.count)
+    alone = [each for each in bare if each.count == known.size]
+    chosen = [*logs[:2], *alone[-1:]] or ([] if named else bare[-1:])
+    choices = [_beside(named, column, known) for column in chosen]
     found = False
     for parts in islice(product(*filter(None, choices)), _MOST_READINGS):
         quantities = _telling([*named, *(quantity for part in parts for quantity in part.quantities)])
@@ -86,20 +81,14 @@ def _unknown(columns: list[Column], known: Known) -> list[Column]:
     most = max((len(each.rows) for each in unknown), default=0)
     longest = [each for each in unknown if len(each.rows) == most]
     longest_alone = sorted(longest, key=lambda each: each.width != known.size)[:2]
-    return [_joined(longest)] * (len(longest) > 1) + longest_alone if longest else []
-
-
-def _joined(columns: list[Column]) -> Column:
-    rows = zip(*(each.rows for each in columns), strict=True)
-    return replace(columns[0], rows=[[cell for cells in row for cell in cells] for row in rows])
+    return [joined(longest)] * (len(longest) > 1) + longest_alone if longest else []
 
 
 def _side_by_side(bare: list[Column], known: Known) -> list[Column]:
     """`print(w)` and `print(b)` make two columns of one θ."""
     for first, second in pairwise(bare):
         if len(first.rows) == len(second.rows) and first.width + second.width == known.size > 2:
-            joined = _joined([first, second])
-            return [joined if each is first else each for each in bare if each is not second]
+            return [joined([first, second]) if each is first else each for each in bare if each is not second]
     return bare
 
 
@@ -109,46 +98,38 @@ def _beside(named: list[Quantity], column: Column, known: Known) -> list[Meaning
     if not named:
         return meanings
     interleaved = any(set(column.lines) & set(each.lines) for each in named)
-    cost_only = not any(each.layouts for each in named)
-    closes = cost_only and column.lines[0] > max(each.lines[-1] for each in named)
-    if (
-        meanings
-        and not meanings[0].guess
-        and (interleaved or closes or len(column.rows) >= _LONGER_THAN_A_PREVIEW)
-    ):
+    has_theta = any(each.layouts and len(each.layouts[0]) >= known.size for each in named)
+    closes = not has_theta and column.lines[0] > max(each.lines[-1] for each in named)
+    belongs = interleaved or closes or len(column.rows) >= _LONGER_THAN_A_PREVIEW
+    if belongs and meanings and not meanings[0].guess:
         return meanings[:1]
     return [*(replace(each, guess=True) for each in meanings[:2]), Meaning(())]
 
 
 def _telling(quantities: list[Quantity]) -> list[Quantity]:
-    """At most a path, a log of costs, a start, a final θ and a final cost."""
+    """At most a path, a log of costs, a final θ, a final cost and a start."""
     logs = sorted((each for each in quantities if each.is_log), key=lambda each: -len(each.column.rows))
     once = sorted((each for each in quantities if not each.is_log), key=lambda each: each.lines[0])
-    if any(each.layouts and not each.column.source.opening for each in once):
-        # Two costs before a result are tests of the cost function.
+    starts = [each for each in once if each.column.source.opening and each.layouts and not _is_zero(each)]
+    once = [each for each in once if not each.column.source.opening]
+    if any(each.layouts for each in once):  # two costs before a result are tests of the cost function
         logs = [each for each in logs if each.layouts or each.column.counters or len(each.column.rows) > 2]
-    path = [each for each in logs if each.layouts][:1]
-    costs = [each for each in logs if not each.layouts][:1]
-    begins = min((each.lines[0] for each in path + costs), default=0)
-    after = [
-        each
-        for each in once
-        if not each.column.source.opening
-        and (each.lines[0] >= begins or begins == (path + costs)[0].lines[-1])
-    ]
-    thetas = [each for each in after if each.layouts]
-    # A later θ is more often another method's, printed for comparison.
+    logs = [each for each in logs if each.layouts][:1] + [each for each in logs if not each.layouts][:1]
+    # What stands above a log that runs down the page is its set-up.
+    top = min((each.lines[0] for each in logs if len(each.lines) > 1), default=0)
+    found = logs + _results([each for each in once if each.lines[0] >= top])
+    return found + starts[:1] if found else []
+
+
+def _results(once: list[Quantity]) -> list[Quantity]:
+    """The final θ and its cost. A later θ is more often another method's, printed for comparison."""
+    thetas = [each for each in once if each.layouts]
     thetas.sort(key=lambda each: (-len(each.layouts[0]), not each.column.source.closing, _is_zero(each)))
-    final = thetas[:1]
-    closing = [
-        each
-        for each in after
-        if not each.layouts
-        and (not final or each.column.source.closing or each.lines[0] >= final[0].lines[0])
+    line = thetas[0].lines[0] if thetas else 0
+    costs = [
+        each for each in once if not each.layouts and (each.column.source.closing or each.lines[0] >= line)
     ]
-    start = [each for each in once if each.layouts and each.column.source.opening and not _is_zero(each)]
-    ends = [*path, *costs, *final, *closing[:1]]
-    return [*ends, *start[:1]] if ends else []
+    return thetas[:1] + costs[:1]
 
 
 def _is_zero(quantity: Quantity) -> bool:
