@@ -119,6 +119,19 @@ def refuse_unsaved_formulas(table: Table) -> None:
             )
 
 
+def refuse_repeated_columns(table: Table) -> None:
+    """Under x, y, x, y stand two tables, or two halves of one. Either way, y is no function of the rest."""
+    names = [column.name for column in table.columns]
+    first = [name for name in names if not re.search(r" \(\d+\)$", name)]
+    second = [f"{name} (2)" for name in first]
+    if len(first) > 1 and names[: 2 * len(first)] == first + second:
+        raise Refusal(
+            "The columns {columns} come more than once, side by side. Put the parts one below the other, "
+            "or set “target” and “features”.",
+            columns=listed(first),
+        )
+
+
 def is_worth_offering(column: Column, used: Mask) -> bool:
     """Whether a column of text sorts the rows into a few groups, as names and remarks do not."""
     if column.kind is not Kind.TEXT or column.row_names:

@@ -8,18 +8,24 @@ from descent_lab.reading.table import Table
 from descent_lab.reading.values.columns import Column, Kind
 
 _LABEL = re.compile(
-    r"(?i:(.*[\W_])?(id|idx|nr)\.?|.*[\W_]no\.?|no\.?|index|level_\d|#|n°|№|row([\W_]?(id|index|names?|num(ber)?))?"
+    r"(?i:(.*[\W_])?(id|idx|nr)\.?|.*[\W_]no\.?|no\.?|index|level_\d|.*#|n°|№|row([\W_]?(id|index|names?|num(ber)?))?"
     r"|(roll|student|pupil|serial|case|record|sample)[\W_]?num(ber)?"
     r"|s/?no?|serial|unnamed: [\d.]+|\.\.\.1|.*[序编行学工]号|索引)|.*[a-z]I[dD]"
 )
 # A "price index" or a "number" is as often measured, so these label the rows only if they count them.
 _LABEL_OR_MEASURE = re.compile(r"(?i).*[\W_]index|num(ber)?|obs(ervation)?")
+# R calls a blank name X when it reads its own file back.
+_LABEL_IN_FRONT = re.compile(r"(?i:obs(ervation)?|case)|X(\.\d)?")
 
 
 def has_label_name(column: Column, table: Table) -> bool:
-    # Of two columns, a second with no name is more likely y.
-    leads = column is table.columns[0] or len(table.targets) > 2
-    return column.row_names or (column.unnamed and leads) or bool(_LABEL.fullmatch(column.name))
+    if column.row_names or _LABEL.fullmatch(column.name):
+        return True
+    in_front, can_be_spared = column is table.columns[0], len(table.targets) > 2
+    if column.unnamed:
+        return in_front or can_be_spared  # Of two columns, a second with no name is more likely y.
+    has_a_y = any(name.lower().startswith("y") and len(name) < 3 for name in table.targets)
+    return in_front and can_be_spared and not has_a_y and bool(_LABEL_IN_FRONT.fullmatch(column.name))
 
 
 def labels_rows(column: Column, table: Table) -> bool:

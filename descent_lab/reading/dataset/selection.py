@@ -13,6 +13,7 @@ from descent_lab.reading.dataset.defaults import (
     default_target,
     is_worth_offering,
     mixed_units,
+    refuse_repeated_columns,
     refuse_unsaved_formulas,
     why_left_out,
 )
@@ -40,6 +41,7 @@ def choose(table: Table, choice: Choice) -> Dataset:
     target, features, intercept = choice.target, choice.features, choice.intercept
     if target is None or features is None:
         refuse_unsaved_formulas(table)
+        refuse_repeated_columns(table)
     picked = None if features is None else list(dict.fromkeys(_find(table, name) for name in features))
     y, guessed = default_target(table, picked or []) if target is None else (_find(table, target), False)
     _check_target(table, y, picked or [])

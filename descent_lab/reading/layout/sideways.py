@@ -1,5 +1,6 @@
 """Tables whose points run across the page, one variable a line."""
 
+from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 import numpy as np
@@ -39,13 +40,32 @@ def orient(
 
 def _long_rows(grid: Grid) -> list[Row]:
     """The lines of the table, without titles and footnotes."""
-    rows = [row for row in sample_rows(grid, 0, len(grid)) if not row.remark]
+    rows = _with_parts_joined([row for row in sample_rows(grid, 0, len(grid)) if not row.remark])
     most = max(map(_count_values, rows), default=0)
     data = [row for row in rows if 2 * _count_values(row) > most]
     if not data:
         return []
     above = [row for row in rows if row.index < data[0].index][-1:]
     return [row for row in above if most <= len(row.cells) <= len(data[0].cells)] + data
+
+
+def _with_parts_joined(rows: list[Row]) -> list[Row]:
+    """A table too wide for its page goes on after a gap, under the same labels."""
+    data = [row for row in rows if row.has_values and row.shape[0] == TEXT]
+    labels = [row.cells[0] for row in data]
+    count = len(set(labels))
+    goes_round = 1 < count < len(labels) and labels == labels[:count] * (len(labels) // count)
+    # Under a header, labels that come round again are groups.
+    headed = any(len(row.cells) > 2 and row.index + 1 == first.index for first in data[:1] for row in rows)
+    if not goes_round or headed or data[count].index == data[count - 1].index + 1:
+        return rows
+    joined = data[:count]
+    for place, part in enumerate(data[count:]):
+        row = joined[place % count]
+        joined[place % count] = replace(
+            row, cells=row.cells + part.cells[1:], shape=row.shape + part.shape[1:]
+        )
+    return joined
 
 
 def _count_values(row: Row) -> int:
@@ -78,7 +98,7 @@ def _readings(rows: list[Row], role: Role, points: int | None) -> list[Reading]:
     if labels & _TARGET_NAMES and values >= variables:
         return [_ACROSS]
     # Under a row of names, a few long rows may still be a small sample.
-    if (variables == 2 and values > 4) if names else (variables <= 3 and values > variables):
+    if variables <= 3 and values > (2 * variables if names else variables):
         return [_ACROSS]
     return [_DOWN, _ACROSS] if values >= variables + 2 * bool(names) else [_DOWN]
 

@@ -8,6 +8,7 @@ _LIST = re.compile(
     rb"\s*(?:(?P<name>[^\d\s,;:=][^,;:=\t]{0,40}?) ?[:=] *)?(?P<bracket>\[)? *"
     rb"(?P<values>-?\d++(?:\.\d++)?+(?:(?:, *+|; *+| ++)-?\d++(?:\.\d++)?+)*+) *\]?;?\s*"
 )
+_POINT = re.compile(rb"\(([-\d. ]+(?:,[-\d. ]+)+)\)")
 _MOST_LISTS = 4
 _MOST_BYTES_OF_LISTS = 1 << 16
 
@@ -21,9 +22,11 @@ def without_end_comments(data: bytes) -> bytes:
 
 
 def with_lists_as_rows(data: bytes) -> bytes:
-    """Exercises give each variable as a list, like "x: 1, 2, 3" or "y = [2, 4, 7]"."""
+    """Exercises give lists, like "x: 1, 2, 3" or "y = [2, 4, 7]", or points like (1, 2)."""
     if len(data) > _MOST_BYTES_OF_LISTS:
         return data
+    if (points := _POINT.findall(data)) and not _POINT.sub(b"", data).strip(b" \t\n,;.[]{}"):
+        return b"\n".join(points)
     lists = [_LIST.fullmatch(line) for line in data.strip().split(b"\n", _MOST_LISTS) if line.strip()]
     if not lists or not all(found and (found["name"] or found["bracket"]) for found in lists):
         return data

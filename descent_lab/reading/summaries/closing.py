@@ -22,16 +22,17 @@ class Block:
     matched: Indices
     passed_over: Indices  # above the first that matched, yet not among the rows that it summarises
     following: Indices  # below it, and no statistic that is known here
+    has_sum_or_mean: bool = True
     doubtful: bool = False
 
 
-def closing_block(ledger: Ledger, *, any_statistic: bool) -> Block | None:
+def closing_block(ledger: Ledger) -> Block | None:
     """Each of the last rows is tried as the first that is not data, and the best account wins."""
     tail = np.arange(max(len(ledger) - _LONGEST_BLOCK, 2), len(ledger))
     if not len(tail):
         return None
     suspects = Suspects(ledger, tail)
-    evidence = _evidence(ledger, suspects, tail)[: None if any_statistic else 2]
+    evidence = _evidence(ledger, suspects, tail)
     has_numbers = np.asarray(~np.isnan(suspects.values).all(axis=1))
     blocks = [
         _block(ledger, tail[cut:], evidence[:, cut, cut:], has_numbers[cut:]) for cut in range(len(tail))
@@ -69,4 +70,6 @@ def _block(ledger: Ledger, places: Indices, evidence: Floats, has_numbers: Mask)
     worded = ledger.labels.worded[first]
     total -= _AGAINST_OTHER_ROWS * (2 * len(passed_over) + (len(following) > 0 and not worded))
     total -= AGAINST_TWO_ROWS * (places[0] == 2 and not worded)
-    return Block(total, places[0], places[matched], passed_over, following)
+    return Block(
+        total, places[0], places[matched], passed_over, following, bool(statistic[matched].min() < 2)
+    )

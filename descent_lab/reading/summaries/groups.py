@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,14 @@ _AGAINST_THE_MIDDLE = 0.5
 # Looking ever further from each subtotal keeps the search linear in the rows.
 _LONGEST_PLAIN_GROUP = 512
 _REACHES = (1, 32, _LONGEST_PLAIN_GROUP, 20_000)
-_OUTER_TOTALS = 2  # that may stand between two groups
+_OUTER_TOTALS = 3  # or other statistics, that may stand between two groups
+
+
+class _Link(NamedTuple):
+    place: int
+    evidence: float
+    skipped: int  # the rows after the link before, which this one does not cover
+
 
 _Weigh = Callable[[Suspects, Tally], Floats]
 
@@ -41,7 +49,7 @@ def _confirmed_by_a_total(ledger: Ledger) -> list[int]:
     ends = ledger.numbers(np.array([0, -1]))
     if len(third) < 2 or not np.isclose(ends, third, rtol=1e-9, atol=0).all(axis=1).any():
         return []
-    places = list(dict(_chain(ledger, Suspects.as_sums, _ANY_MATCH)))
+    places = [link.place for link in _chain(ledger, Suspects.as_sums, _ANY_MATCH)]
     add_up = len(places) > 1 and np.allclose(np.nansum(ledger.numbers(np.array(places)), axis=0), third)
     return places if add_up else []
 
@@ -52,11 +60,18 @@ def _linked(ledger: Ledger, weigh: _Weigh) -> list[int]:
         return []
     # One row that adds up by chance breaks the chain, so the stronger links are tried first.
     for needed in (SURE, WORTH_ASKING, _LINK):
-        links = dict(_chain(ledger, weigh, needed))
-        close_every_group = len(links) > 1 and max(links) >= len(ledger) - 1 - _OUTER_TOTALS
-        if close_every_group and sum(links.values()) >= SURE + _LINK * len(links):
-            return list(links)
-    return list(dict(_chain(ledger, weigh, _needed_alone(ledger))))
+        links = list(_chain(ledger, weigh, needed))
+        close_every_group = len(links) > 1 and links[-1].place >= len(ledger) - 1 - _OUTER_TOTALS
+        if close_every_group and sum(link.evidence for link in links) >= SURE + _LINK * len(links):
+            return _with_their_companions(links, len(ledger))
+    return [link.place for link in _chain(ledger, weigh, _needed_alone(ledger))]
+
+
+def _with_their_companions(links: list[_Link], rows: int) -> list[int]:
+    """If as many rows follow each mean, and belong to no group, they are its deviation or the like."""
+    gaps = {link.skipped for link in links[1:]}
+    companions = min(gaps) if len(gaps) == 1 and links[-1].place + min(gaps) < rows else 0
+    return [link.place + offset for link in links for offset in range(companions + 1)]
 
 
 def _set_apart(ledger: Ledger) -> list[int]:
@@ -102,15 +117,15 @@ def _needed_alone(ledger: Ledger) -> Floats:
     return needed
 
 
-def _chain(ledger: Ledger, weigh: _Weigh, needed: Floats | float) -> Iterator[tuple[int, float]]:
-    """Each subtotal's place and evidence, for as long as one follows another."""
+def _chain(ledger: Ledger, weigh: _Weigh, needed: Floats | float) -> Iterator[_Link]:
+    """Subtotals, for as long as one follows another."""
     start, needed = 0, np.broadcast_to(needed, len(ledger))
     while found := _next_subtotal(ledger, weigh, start, needed):
         yield found
-        start = found[0] + 1
+        start = found.place + 1
 
 
-def _next_subtotal(ledger: Ledger, weigh: _Weigh, start: int, needed: Floats) -> tuple[int, float] | None:
+def _next_subtotal(ledger: Ledger, weigh: _Weigh, start: int, needed: Floats) -> _Link | None:
     for near, far in pairwise(_REACHES):
         labels = ledger.labels.at(slice(start + near, start + far))
         lengths = near + np.flatnonzero(labels.worded | labels.odd | (far <= _LONGEST_PLAIN_GROUP))
@@ -124,5 +139,5 @@ def _next_subtotal(ledger: Ledger, weigh: _Weigh, start: int, needed: Floats) ->
             evidence = weigh(suspects, Tally(*(running[:, lengths - 1] - before)))
             found = np.flatnonzero((evidence >= needed[places]) & (lengths > skipped))
             if len(found):
-                return int(places[found[0]]), float(evidence[found[0]])
+                return _Link(int(places[found[0]]), float(evidence[found[0]]), skipped)
     return None

@@ -41,7 +41,9 @@ def find_summaries(columns: Sequence[Column], measures: Sequence[Floats]) -> Sum
             ledger, groups = ledger.without(groups), []
         for opening in (False, True):
             turned = ledger.upside_down() if opening else ledger
-            if block := closing_block(turned, any_statistic=not opening):
+            block = closing_block(turned)
+            # Sorted data starts with small values, which may pass for a deviation or a count.
+            if block and (not opening or block.has_sum_or_mean or len(block.matched) > 1):
                 _take_block(found, turned, block, opening=opening)
                 ledger = ledger.without(found.matched + found.following)
         # A lone subtotal counts only now, since it may have been the first row of a block.

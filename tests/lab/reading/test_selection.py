@@ -42,6 +42,8 @@ def test_the_defaults_say_what_they_left_out(load):
         ("price index,a,b\n1,5,2\n2,3,6\n7,4,7\n", ("price index", "a"), "b", True),
         ("id,a,b\n1,5,2\n1,3,6\n7,4,7\n", ("id", "a"), "b", True),
         ("hours,id\n5,2\n3,6\n4,9\n", ("id",), "hours", False),
+        ("X,a,b\n1,5,2\n2,3,6\n7,4,7\n", ("a",), "b", False),
+        ("X,Y,Z\n1,5,2\n2,3,6\n7,4,7\n", ("X", "Z"), "Y", False),
         ("year,a,y\n2001,5,2\n2002,3,6\n2003,4,7\n", ("year", "a"), "y", False),
         ("PupilId,a,y\n11,5,2\n12,3,6\n13,4,7\n", ("a",), "y", False),
         (",day,y\n0,2024-01-01,2\n1,2024-01-09,6\n", ("day",), "y", False),

@@ -70,6 +70,12 @@ LABELLED = {
     "a total with a weighted mean": [*PUPILS, ("Razem", 6.1, TOTAL[2])],
     "the header again": [*NORTH, (), ("name", "hours", "score"), *SOUTH, *EAST, TOTAL],
     "several rows below statistics": [*PUPILS, TOTAL, MEAN, ("Range", 7.75, 46.1), ("Pass mark", 4, 60)],
+    "statistics on top": [summary("Min", PUPILS, min), summary("Max", PUPILS, max), MEAN, (), *PUPILS],
+    "mean and deviation of each group": [
+        row
+        for group in (PUPILS[:4], PUPILS[4:])
+        for row in (*group, summary("M", group, statistics.mean), summary("SD", group, statistics.stdev))
+    ],
     "a pass mark below the total": [*PUPILS, TOTAL, ("Pass mark", 4, 60)],
 }
 
