@@ -63,7 +63,7 @@ def _bowl(terrain: Terrain) -> Json:
 def _camera(places: Array, bends: Array, size: Array) -> Json:
     """A little to one side of the valley, and as low as it can be with all these places seen over the rim."""
     inside = places * bends
-    depths = 1 - np.sum(inside**2, axis=1)
+    depths = np.maximum(1 - np.sum(inside**2, axis=1), 1e-3)
     aside = 4 + 10 * size[0]
     slopes = {}
     for azimuth in (-aside, aside):
