@@ -15,7 +15,7 @@ from descent_lab.figures.scene import race_scene, run_scene
 from descent_lab.messages import _, language
 from descent_lab.wording import verdict
 from descent_lab.wording.markup import html_table, tag
-from descent_lab.wording.race import race_table
+from descent_lab.wording.race import race_notes, race_table
 from descent_lab.wording.report import Spelling, advice
 
 _STYLES = (Path(__file__).with_name("page.css"), Path(__file__).parents[1] / "wording" / "markup.css")
@@ -69,7 +69,12 @@ def own_scripts() -> str:
 
 
 def embedded_player(scene: Json) -> str:
-    return f"<div data-scene>{_packed(json.dumps(scene, allow_nan=False), 'gd-scene')}</div>"
+    holder = f"<div data-scene>{_packed(json.dumps(scene, allow_nan=False), 'gd-scene')}</div>"
+    if not scene.get("dial"):
+        return holder
+    note = tag("span", _("The player shows another rate. The text on this page is about the original run."))
+    back = tag("button", _("Back to that run"))
+    return f'{holder}<p class="gd-aside gd-other-rate" hidden>{note} {back}</p>'
 
 
 def run_section(experiment: Experiment, scene: Json, spell: Spelling | None = None) -> str:
@@ -86,15 +91,22 @@ def run_section(experiment: Experiment, scene: Json, spell: Spelling | None = No
     )
 
 
+def _race_section(title: str, runs: Mapping[str, Experiment], clock: str) -> str:
+    return "".join(
+        [
+            tag("h1", title, "gd-verdict"),
+            tag("p", " ".join(race_notes(runs)), "gd-aside"),
+            embedded_player(race_scene(runs, clock)),
+            html_table(race_table(runs), title),
+        ]
+    )
+
+
 def offline_page(runs: Mapping[str, Experiment], clock: str) -> bytes:
     first = next(iter(runs.values()))
     if len(runs) == 1:
         title, body = verdict.verdict(first), run_section(first, run_scene(first))
     else:
-        title = _("Race")
-        body = (
-            tag("h1", title, "gd-verdict")
-            + embedded_player(race_scene(runs, clock))
-            + html_table(race_table(runs), title)
-        )
+        title = _("A race to fit {target}", target=first.dataset.target)
+        body = _race_section(title, runs, clock)
     return document(title, body, own_scripts()).encode()

@@ -8,11 +8,11 @@ import gd_core as gd
 from descent_lab.disk import refuse_to_overwrite, writer
 from descent_lab.experiment import Experiment
 from descent_lab.exports import page
-from descent_lab.figures.homework import check_scene
 from descent_lab.figures.scene import run_scene
 from descent_lab.messages import speaking
 from descent_lab.notebook.keywords import as_keywords, explaining
 from descent_lab.teaching.homework import Checked
+from descent_lab.teaching.homework_scene import check_scene
 from descent_lab.wording import checks, receipt
 from descent_lab.wording.markup import printable, tag
 from descent_lab.wording.report import run_report

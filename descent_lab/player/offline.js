@@ -16,7 +16,23 @@ export function play(root, packed) {
     fold.scrollIntoView();
     if (shown instanceof Player) shown.begin();
   });
+  const note = root.nextElementSibling;
+  if (shown instanceof Player && note?.matches(".gd-other-rate")) followDial(shown, scene, note);
   if (document.body.matches(".gd-cell") && frameElement) fitFrame(/** @type {HTMLElement} */ (frameElement));
+}
+
+/**
+ * A page's text cannot follow the dial, so a note says when they part, and leads back.
+ * @param {Player} player @param {Scene} scene @param {Element} note
+ */
+function followDial(player, scene, note) {
+  const update = () => note.toggleAttribute("hidden", !player.previewing);
+  new MutationObserver(update).observe(player.root, { attributeFilter: ["data-rate"] });
+  note.querySelector("button")?.addEventListener("click", () => {
+    player.dial.show(scene);
+    player.preview(null);
+    player.dial.input.focus();
+  });
 }
 
 /** A notebook's frame grows to hold the page. @param {HTMLElement} frame */
