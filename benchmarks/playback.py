@@ -31,7 +31,7 @@ _PLAYER_RATE = """async (gesture) => {
   };
   const dial = find(".gd-rate");
   const [begin, move, end] = {
-    play: [() => find(".gd-play").click(), () => {}, () => find(".gd-last").click()],
+    play: [() => find(".gd-play").click(), () => {}, () => {}],
     hover: [() => {}, (share) => point("pointermove", contours, contours, share, 0), () => {}],
     drag: [
       () => point("pointerdown", find(".gd-handle"), fit, 0, 1),
@@ -90,8 +90,9 @@ def playback(browser: Browser, url: str, folder: Path) -> Iterator[list[str]]:
         rates = []
         for gesture in _GESTURES:
             rates.append(tab.page.evaluate(_PLAYER_RATE, gesture))
-            # The end of play asks the server for its step.
-            tab.page.wait_for_timeout(700 * (gesture == "play"))
+            if gesture == "play":
+                tab.page.locator(".gd-last").click()
+                tab.settle()
         theirs = tab.page.evaluate(_FRAMES_RATE)
         yield [
             f"{rows:,} rows, {method}",

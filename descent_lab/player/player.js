@@ -110,6 +110,7 @@ export class Player {
     playhead.restingTick = notice?.rests ? lastAtMost(timeline.clock, notice.clock) : null;
     this.transport.showFlags(flags, timeline);
     root.dataset.steps = String(Math.max(...tracks.map(({ steps }) => steps[steps.length - 1])));
+    root.classList.toggle("gd-previewing", this.previewing);
     root.dataset.rate = String(tracks[0].rate ?? "");
   }
 

@@ -124,6 +124,7 @@ def test_the_dial_bends_the_path_without_the_server_and_a_release_sets_the_rate(
     expect(player(page)).to_have_attribute("data-rate", "3")
     assert (pixels(contours) != creeping).any(axis=2).sum() > 500
     expect(page.locator(".gd-dial")).to_contain_text("limit 2")
+    expect(view(page, "cost").get_by_text("converged: step")).to_be_hidden()
     page.wait_for_timeout(400)
     assert page.evaluate("sent") == 0
     page.mouse.up()
