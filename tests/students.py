@@ -9,6 +9,12 @@ import numpy as np
 def standardised(values, scale):
     if scale == "none":
         return values, 0 * values[0], 1 + 0 * values[0]
+    if scale == "mean-normalised":
+        return (
+            (values - values.mean(axis=0)) / np.ptp(values, axis=0),
+            values.mean(axis=0),
+            np.ptp(values, axis=0),
+        )
     centre = values.min(axis=0) if scale == "minmax" else values.mean(axis=0)
     spread = (
         np.ptp(values, axis=0) if scale == "minmax" else values.std(axis=0, ddof=scale == "standard-sample")

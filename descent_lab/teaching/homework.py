@@ -116,6 +116,6 @@ def excusing_settings(checked: Checked) -> dict[str, Any]:
     }
     if not check.plan.rule.uses_curvature:
         excuses |= {slip: {"cost": changed_cost} for slip in (gd.Slip.MSE_GRADIENT, gd.Slip.SUMMED_GRADIENT)}
-    if loop.intercept_last or not excuses.keys() >= set(loop.slips):
+    if loop.intercept_last or loop.on_the_mean or not excuses.keys() >= set(loop.slips):
         return {}
     return {name: value for slip in loop.slips for name, value in excuses[slip].items()}

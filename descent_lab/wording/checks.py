@@ -206,9 +206,7 @@ def explanations(checked: Checked) -> Iterator[tuple[str, list[SlipText]]]:
         slips = [describe(slip, loop, check, names) for slip in loop.slips]
         titles = " + ".join(str(slip.title) for slip in slips)
         yield (
-            _("Or: {slips}", slips=titles)
-            if rank
-            else _("{slips}: this prints exactly your numbers", slips=titles),
+            _("Or: {slips}", slips=titles) if rank else _("{slips}: this prints your numbers", slips=titles),
             slips,
         )
 

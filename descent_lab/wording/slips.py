@@ -229,6 +229,10 @@ def describe(slip: gd.Slip, loop: Loop, check: gd.Check, names: list[str]) -> Sl
             return SlipText(text.title, _("It leaves the last row out of the sums."), wrong, right)
         case gd.Slip.TARGET_SCALED if loop.target_scale:
             return text._replace(wrong=_SCALED[loop.target_scale].format("y"))
+        case gd.Slip.OTHER_SCALING if loop.on_the_mean:
+            meaning = _("It divides by the range, but subtracts the mean and not the least value.")
+            wrong = "x = (x - x.mean(axis=0)) / np.ptp(x, axis=0)"
+            return SlipText(text.title, meaning, wrong, _SCALED[check.problem.scale].format("x"))
         case gd.Slip.OTHER_SCALING if loop.scale:
             used, asked = (choice_label("scale", scale) for scale in (loop.scale, check.problem.scale))
             meaning = _(

@@ -1,6 +1,7 @@
 """Numbers as someone's code printed them, each as precise as its last digit."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -45,6 +46,10 @@ class Typed:
         borrows = (stripped | (values == 0)) & np.isfinite(units)
         neighbours = np.where(borrows | np.isinf(units), 0, units).max(axis=1, keepdims=True)
         units = np.where(borrows & (neighbours > 0), np.minimum(units, neighbours), units)
+        if len(lines) == 1 < len(tokens) and all("e" in token for token in tokens):
+            # numpy pads θ.round(2) with zeros to print it as [1.402e+01 3.930e+00 -1.000e-02].
+            unpadded = [_parse(re.sub(r"(\.\d*?)0*e", r"\1e", token))[1] for token in tokens]
+            units = np.maximum(units, np.reshape(unpadded, values.shape).min(axis=1, keepdims=True))
         bare_zeros = ((values == 0) & (units == 1)).all(axis=1, keepdims=True)
         return cls(values, np.where(bare_zeros, _EXACT, units))
 

@@ -94,13 +94,15 @@ class Search:
         return doubtful
 
     def _rounds(self) -> Iterator[list[Suspect]]:
-        yield self._listed()
-        lead = self._reading.lead
+        found, lead = self._listed(), self._reading.lead
         stuck = not self.has_moved or (lead.when is When.DURING and lead.stands_still)
         if stuck or self._plan.shuffles(self._problem.rows):
+            yield found
             return
-        if lead.kind is Logged.THETA and lead.when is When.END:
-            yield self._at_other_epochs()
+        exact = any(each.believed and each.match.precision is Precision.ROUNDED for each in found)
+        if lead.kind is Logged.THETA and lead.when is When.END and not exact:
+            found += self._at_other_epochs()
+        yield found
         if self._solver.numbers > 1:
             yield from self._solved_from_a_path() if lead.is_path else self._solved_without_a_path()
 
@@ -111,7 +113,8 @@ class Search:
         # An adaptive rule cancels a factor in the gradient, so such a slip adds nothing to another.
         idle = {Slip.MSE_GRADIENT, Slip.SUMMED_GRADIENT} if self._plan.rule.adaptive else set()
         pairs = pairs_of([loop for loop in self._singles if idle.isdisjoint(loop.slips)])
-        found = self._matcher.matches([*self._singles, *factors, *pairs])
+        lone = len(self._reading.digits) == 1  # one number never speaks for two slips
+        found = self._matcher.matches([*self._singles, *factors, *([] if lone else pairs)])
 
         scaled = [match for match in found if match.loop.slips == (Slip.STEP_FACTOR,)]
         alone = [match for match in found if len(match.loop.slips) == 1 and not match.loop.factors]

@@ -9,6 +9,7 @@ import numpy as np
 from gd_core.arrays import Floats, Ints
 from gd_core.engine.work import WORK_LIMIT, most_epochs, require_affordable
 from gd_core.homework.digits import Precision
+from gd_core.homework.loops.crowd import Gait
 from gd_core.homework.loops.slips import RIGHT, Loop, Slip
 from gd_core.homework.loops.trials import Trials
 from gd_core.homework.printout import Logged, Reading, Series, When, moments
@@ -18,6 +19,7 @@ AS_PRINTED = (Precision.ROUNDED, Precision.CUT_OFF, Precision.FLOAT32)
 SOLVED = (Precision.ROUNDED, Precision.LAST_DIGIT, Precision.FLOAT32)
 _OPENING, _SAMPLE = 2, 16  # lines that weed the loops out before all are compared
 _WORTH_WEEDING = {_OPENING: 0, _SAMPLE: 20_000}  # lines still to be compared
+_WORK_FOR_A_GUESS = 50_000
 _FEW = 40  # loops
 _MOST_CELLS = 1_000_000  # of θ, worked out at a time
 
@@ -74,7 +76,9 @@ class Matcher:
         self.options = [self._options(series, epochs, lengths) for series in reading.series]
         self._sums = any(series.kind is Logged.COST for series in reading.series)
         steps = np.union1d(np.concatenate([options.steps.ravel() for options in self.options]), 0)
-        self._rounding = Rounding(trials, [RIGHT], steps, self._sums)
+        # Powers of a map reach any step at once. Any other right run is made once, and kept.
+        self._keeps_right = self.exercise.per_epoch > 1 or not Gait.of(self.exercise, RIGHT).repeats
+        self._rounding = Rounding(trials, [RIGHT], steps if self._keeps_right else steps[:1], self._sums)
 
     def _options(self, series: Series, epochs: int | None, lengths: Ints | None) -> Options:
         problem, plan, per_epoch = self.exercise.problem, self.exercise.plan, self.exercise.per_epoch
@@ -82,8 +86,9 @@ class Matcher:
         if lengths is not None and series.when is When.END:
             steps = lengths[:, None] * per_epoch
         ends = steps[:, -1] // per_epoch - 1
-        require_affordable(problem, replace(plan, epochs=int(ends.min())), WORK_LIMIT)
-        steps = steps[ends <= most_epochs(problem, plan, WORK_LIMIT)]
+        require_affordable(problem, replace(plan, epochs=int(ends[0])), WORK_LIMIT)
+        # Unlikely timings are worth a moment's work, and no more.
+        steps = steps[ends <= max(ends[0] + 1, epochs or 0, most_epochs(problem, plan, _WORK_FOR_A_GUESS))]
         slip, slipped = None, steps[:0]
         if series.when is When.END and epochs is not None:
             slip, slipped = Slip.OFF_BY_ONE, np.vstack([steps[:1] - per_epoch, steps[:1] + per_epoch])
@@ -112,7 +117,7 @@ class Matcher:
     def prints(self, loops: Sequence[Loop], steps: Iterable[Ints], settings: Floats | None = None) -> Prints:
         """Where a log leaves only a few loops, each gets its own rounding, and not the right run's."""
         wanted, rounding = np.unique(np.concatenate([each.ravel() for each in steps])), self._rounding
-        if settings is None and list(loops) == [RIGHT]:
+        if settings is None and list(loops) == [RIGHT] and self._keeps_right:
             outcomes = rounding.outcomes(wanted)
         elif settings is None and len(loops) <= _FEW and self.reading.lead.when is When.DURING:
             rounding = Rounding(self.trials, loops, wanted, self._sums)

@@ -14,7 +14,7 @@ Layout = tuple[int, ...]
 """Which entries of [θ0, θ1, …] a line holds, in the order printed. θ0 is always the intercept."""
 
 _USUAL_STRIDES = (10, 100, 1000, 50, 20, 5, 2, 25, 200, 500, 250, 2000, 5000, 10_000)
-_LONGEST_GUESS = 10_000  # epochs, where the exercise does not say
+_LONGEST_GUESS = 1_000_000  # epochs, where the exercise does not say
 
 
 class Logged(StrEnum):
@@ -91,10 +91,10 @@ class Reading:
 
 
 def layouts_for(width: int, features: int) -> tuple[Layout, ...]:
-    """What a line of this many unnamed entries of θ may hold."""
+    """What a line of this many unnamed entries of θ may hold. np.polyfit has the highest power first."""
     slopes = tuple(range(1, features + 1))
     if width == features + 1:
-        return ((0, *slopes), (*slopes, 0)) if features else ((0,),)
+        return tuple(dict.fromkeys([(0, *slopes), (*slopes, 0), (*slopes[::-1], 0)]))
     return (slopes,) if width == features > 0 else ()
 
 

@@ -159,29 +159,36 @@ class Solver:
 
     def _improved(self, attempts: Attempts, directions: Floats, lines: int) -> Attempts:
         """Those that end close to these lines; or all, if they were close before polishing."""
-        count, settings = len(directions), attempts.settings.copy()
-        close, active = np.zeros(len(settings), dtype=bool), np.arange(len(settings))
-        typical = np.abs(self._exercise.padded(self._exercise.problem.exact_theta)).max() or 1.0
-        for _ in range(_ROUNDS):
+        settings, active = attempts.settings.copy(), np.arange(len(attempts.loops))
+        misfits = np.full((_ROUNDS, len(active)), np.inf)
+        close = np.zeros(len(active), dtype=bool)
+        lone_result = len(self._options[0].series.typed) == 1
+        for round_ in range(_ROUNDS):
             if not len(active):
                 break
-            sizes = np.abs(settings[active]) + np.array([[0.0], [typical]])
-            sizes[:, 0] = np.maximum(sizes[:, 0], 0.1 * sizes[:, 0].max(axis=1, keepdims=True))
-            moves = directions * sizes[:, None]  # what counts as a whole change in each unknown
+            moves = directions * self._whole_changes(settings[active])[:, None]
             nudged = settings[active, None] + _NUDGE * np.insert(moves, 0, 0, axis=1)
-            crowd = replace(
-                attempts[active.repeat(count + 1)], settings=nudged.reshape(-1, *settings.shape[1:])
-            )
-            gaps = self._chosen_gaps(crowd, lines).reshape(len(active), count + 1, -1)
+            crowd = replace(attempts[active.repeat(nudged.shape[1])], settings=np.concatenate(nudged))
+            gaps = self._chosen_gaps(crowd, lines).reshape(*nudged.shape[:2], -1)
             finite = np.isfinite(gaps).all(axis=(1, 2))
-            close[active[~finite]] = False
             active, gaps, moves = active[finite], gaps[finite], moves[finite]
             changes, left = _gauss_newton(gaps[:, 0], (gaps[:, 1:] - gaps[:, :1]) / _NUDGE)
             settings[active] += np.einsum("au,auij->aij", changes, moves)
-            misfits = np.sqrt(np.mean(gaps[:, 0] ** 2, axis=1))
-            close[active] = misfits < _CLOSE
-            active = active[(left < _STALLED * misfits) & ~close[active]]
+            now = misfits[round_, active] = np.sqrt(np.mean(gaps[:, 0] ** 2, axis=1))
+            close[active] = now < _CLOSE
+            # One round may overshoot, but two should gain.
+            gaining = (left < _STALLED * now) & (now < _STALLED * misfits[round_ - 2, active])
+            active = active[gaining & ~close[active]]
+            if lone_result and close.any():  # any other fit to it would take as long, and say no more
+                break
         return replace(attempts, settings=settings)[np.flatnonzero(close | self._polishing)]
+
+    def _whole_changes(self, settings: Floats) -> Floats:
+        """The size of each factor and of each entry of the start, kept away from 0."""
+        sizes = np.abs(settings)
+        sizes[:, 0] = np.maximum(sizes[:, 0], 0.1 * sizes[:, 0].max(axis=1, keepdims=True))
+        sizes[:, 1] += np.abs(self._exercise.problem.exact_theta).max() or 1.0
+        return sizes
 
     def _chosen_gaps(self, attempts: Attempts, most: int) -> Floats:
         """[attempts, numbers], each attempt under its own views and timings."""

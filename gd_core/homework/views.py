@@ -114,7 +114,7 @@ class Prints:
         self._spread = self._each([data.spread[1:-1] for data in self._data])[:, None]
         self._lengths = self._each([data.lengths for data in self._data])[:, None]
         self._sums: dict[Errors, tuple[Floats, Any]] = {}
-        self._slacks: dict[Precision, Floats] = {}
+        self._slacks: dict[tuple[Precision, frozenset[int]], Floats] = {}
 
     def _each(self, values: list[Any]) -> Any:
         """From one for each distinct loop to one for each loop."""
@@ -136,27 +136,29 @@ class Prints:
         return np.asarray(view.of(*self._error_sums(view.errors))[..., None])
 
     def slack(self, view: View, precision: Precision) -> Floats:
-        slack = self._theta_slack(precision)
         if isinstance(view, ThetaView):
+            slack = self._theta_slack(precision, frozenset(view.layout))
             if not view.scaled:
                 slopes = slack[..., 1:] / self._spread
                 slack = _joined(slack[..., 0] + (slopes * np.abs(self._centre)).sum(axis=-1), slopes)
             return slack[..., list(view.layout)]
         sums, rows = self._error_sums(view.errors)
+        slack = self._theta_slack(precision, frozenset(range(self._exercise.width)))
         moved = (slack * self._lengths).sum(axis=-1)  # the length of the change in the errors
         # At the minimum that change is square to the errors, and barely changes their sum.
-        excess = np.abs(sums - self._exercise.problem.least_error_sum * (view.errors is not Errors.ONE_BATCH))
+        excess = np.minimum(np.abs(sums - self._exercise.problem.least_error_sum), sums)
         share = np.reshape(self._rounding.share(self.outcomes.steps, precision), -1)
         most = sums * (1 + share) + moved * (2 * np.sqrt(excess) + moved)
         return np.asarray((view.of(most, rows) - view.of(sums, rows))[..., None])
 
-    def _theta_slack(self, precision: Precision) -> Floats:
-        if precision not in self._slacks:
+    def _theta_slack(self, precision: Precision, printed: frozenset[int]) -> Floats:
+        """An entry that explodes out of sight is no excuse for one that is printed."""
+        if (precision, printed) not in self._slacks:
             steps, sizes = self.outcomes.steps, np.abs(self._thetas)
-            largest = (sizes * self._lengths).max(axis=-1, keepdims=True) / self._lengths
+            largest = (sizes * self._lengths)[..., list(printed)].max(axis=-1, keepdims=True) / self._lengths
             slack = self._rounding.share(steps, precision) * (sizes + _OF_THE_LARGEST * largest)
-            self._slacks[precision] = slack + self._rounding.drift(steps, precision)
-        return self._slacks[precision]
+            self._slacks[precision, printed] = slack + self._rounding.drift(steps, precision)
+        return self._slacks[precision, printed]
 
     @cached_property
     def _unscaled(self) -> Floats:

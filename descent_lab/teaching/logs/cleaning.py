@@ -13,6 +13,11 @@ NUMBER = re.compile(
 )
 LENGTH = "elided"  # labels the length that numpy prints after an elided array
 
+
+def _without_thousands(match: re.Match[str]) -> str:
+    return re.sub(r"(?<=\d),(?=\d)", "", match[0])
+
+
 # Each has a word that the text must hold for it to be worth a search.
 _REWRITES: list[tuple[str, re.Pattern[str], Any]] = [
     (hint, re.compile(pattern, re.MULTILINE), replacement)
@@ -47,12 +52,14 @@ _REWRITES: list[tuple[str, re.Pattern[str], Any]] = [
             r"(?= ?[:=,]| +[-\d])",
             r"\1\2\3\4\5",
         ),
+        # Commas between thousands, where spaces separate the numbers.
+        (",", r"^(?=.*\d,? +-?\d)(?!.*\d,(?!\d{3}\b)\d)(?!.*\.\d+,\d).*,\d{3}\.\d.*$", _without_thousands),
         ("[", r"(?<=[a-z])\[(\d+)\]", r"\1"),
         ("", rf"\b({COUNTS}|{COSTS})_?(?=\d)", r"\1 "),
         ("j", r"\bj\([^()\n]*\)", "j"),
         ("", r"(?<![\w.])(\d+)(?:st|nd|rd|th)\b", r"\1"),
         ("", r"(?<![\w.])(\d+) *(?:/| of ) *\d+(?![\d.])", r"\1"),
-        (",", r"(?<=[a-z:=$]) ?[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)", lambda match: match[0].replace(",", "")),
+        (",", r"(?<=[a-z:=$]) ?[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)", _without_thousands),
     )
 ]
 _CONTINUES_AN_ARRAY = re.compile(rf"[\s\[\]()]*(?:[-+.,\d]|nan|inf|{LENGTH}|$)")
@@ -72,6 +79,9 @@ def clean_lines(text: str, known: Known) -> Iterator[tuple[int, str]]:
     for hint, pattern, replacement in _REWRITES:
         if hint in text:
             text = pattern.sub(replacement, text)
+    if re.search(r"\d\.\d", text):
+        sizes = "|".join(map(str, {1, known.rows, known.size, len(known.terms)}))
+        text = re.sub(rf"\((?:{sizes}),(?: (?:{sizes}))?\)", "", text)  # the shapes of arrays
     equation = equation_pattern(known)
     for number, line in _joined(_without_common_factors(_without_r_indices(text).split("\n"))):
         yield number, as_assignments(line, known) if equation.search(line) else line

@@ -15,6 +15,7 @@ class Known:
     rows: int
     rate: float | None = None
     epochs: int | None = None
+    terms_printed: bool = False  # all of them, so that one named "b" is not the intercept
 
     @property
     def size(self) -> int:
@@ -113,7 +114,7 @@ def names_in(label: str, known: Known) -> list[Name]:
         Name(Role.ENTRY, int(match["index"])) if match["index"] else Name(Role[str(match.lastgroup)])
         for match in _ANY_ROLE.finditer(plain)
     ]
-    if plain in terms and not (found and found[0].role in OF_THETA):
+    if plain in terms and (known.terms_printed or not (found and found[0].role in OF_THETA)):
         return [Name(Role.TERM, terms.index(plain) + 1)]
     if _OTHER.search(plain):
         return [Name(Role.OTHER)]

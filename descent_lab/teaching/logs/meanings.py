@@ -77,7 +77,9 @@ def _statements(parts: list[Column], known: Known) -> Iterator[list[Column]]:
     """A name that comes again, or one that is a whole θ, begins another."""
     statement: list[Column] = []
     for part in parts:
-        names = {each.source.name for each in statement}
+        # After "a", the letters b and c are only the next ones.
+        lettered = any(each.role is Role.EITHER for each in statement) and part.role is Role.INTERCEPT
+        names = set() if lettered else {each.source.name for each in statement}
         whole = any(each.width > len(known.terms) for each in [part, *statement])
         if statement and (
             part.source.name in names or whole or (part.source.opening and not statement[0].source.opening)
@@ -115,7 +117,7 @@ def _layouts(parts: list[Column], width: int, features: int) -> tuple[Layout, ..
     if Role.INTERCEPT in roles and Role.EITHER not in roles:
         if width == 1:
             return ((0,),)
-        return () if width <= features else layouts[:1] if roles[0] is Role.INTERCEPT else layouts[1:]
+        return () if width <= features else layouts[:1] if roles[0] is Role.INTERCEPT else layouts[1:2]
     numbers = tuple(each.source.name.number for each in parts)
     if set(roles) == {Role.ENTRY} and width == len(numbers) <= features and max(numbers) <= features:
         return tuple(dict.fromkeys([*layouts, numbers]))
@@ -191,7 +193,9 @@ def _of_a_list(column: Column, known: Known) -> Iterator[Meaning]:
         yield from (replace(each, guess=each.guess or counted) for each in _of_rows(one_row, known))
     positive = not any(row[0].startswith("-") for row in singly.rows)
     if positive:
-        yield Meaning((Quantity(singly),), guess=not counted and (count < _SURELY_A_LOG or count <= size + 1))
+        # With as many as there are rows, they may be predictions.
+        doubtful = count < max(_SURELY_A_LOG, size + 2) or count == known.rows
+        yield Meaning((Quantity(singly),), guess=doubtful and not counted)
     if count > size and len(known.terms) == 1:
         yield Meaning((_as_theta(singly, known),), guess=size > 1 or positive)
     if singly.gap is None and not counted and count > size > 1:

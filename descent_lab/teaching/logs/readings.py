@@ -31,6 +31,8 @@ def read_printout(text: str, known: Known, most_lines: int = MOST_LINES) -> Prin
     """It has no readings if nothing in the text could be θ or a cost."""
     if len(text) > _MOST_CHARACTERS or text.strip().count("\n") >= most_lines:
         raise _too_long()
+    words = set(re.findall(r"[^\W\d]\w*", text.lower()))
+    known = replace(known, terms_printed=len(known.terms) > 1 and words >= set(map(str.lower, known.terms)))
     printout = Printout()
     columns, printout.numbered_lines = columns_of(text, known)
     meanings = list(_meanings([each for each in columns if not each.source.reference], known))
@@ -157,23 +159,35 @@ def _by_counter(quantities: list[Quantity], guess: bool) -> Iterator[Meaning]:
 
 
 def _series(quantity: Quantity) -> Series:
-    column, rows = quantity.column, quantity.column.rows
-    if len(rows) > MOST_LINES + 1:
+    column = _trimmed(quantity.column)
+    if len(column.rows) > MOST_LINES + 1:
         raise _too_long()
-    counters = column.counters
-    if column.gap is None:  # a history that was made full of zeros may have rows that were never written
-        written = [place for place, row in enumerate(rows) if any(cell.strip("0.e+-") for cell in row)]
-        count = written[-1] + 1 if len(written) > 1 else len(rows)
-        rows, counters = rows[:count], counters and counters[:count]
-    if not column.counters and column.gap is None and len(rows) > 3 and rows[-1] == rows[-2] != rows[-3]:
-        rows = rows[:-1]  # the result, printed again after the loop
-    when = When.DURING if quantity.is_log else When.START if column.source.opening else When.END
+    once = When.START if column.source.opening else When.END
     return Series(
         kind=Logged.THETA if quantity.layouts else Logged.COST,
-        typed=Typed.parse(rows),
-        when=when,
+        typed=Typed.parse(column.rows),
+        when=When.DURING if quantity.is_log else once,
         layouts=quantity.layouts,
-        counters=np.array(counters) if counters else None,
+        counters=np.array(column.counters) if column.counters else None,
         gap=column.gap,
         length=column.length,
     )
+
+
+def _trimmed(column: Column) -> Column:
+    """Without the rows at the end of a log that are no further epochs."""
+    rows = column.rows
+    if column.gap is not None or len(rows) < 4:
+        return column
+    written = [place for place, row in enumerate(rows) if any(cell.strip("0.e+-") for cell in row)]
+    # A history that was made full of zeros drops to them at once. A perfect fit's cost fades to them.
+    drops = len(written) > 1 and Typed.parse([rows[written[-1]]]).digits.max() > 2
+    end = written[-1] + 1 if drops else len(rows)
+    if not column.counters:
+        again = (place for place in range(2, end - 1) if rows[place : place + 2] == rows[:2] != [rows[0]] * 2)
+        end = next(
+            (place for place in again if rows[place:end] == rows[: end - place]), end
+        )  # a cell run twice
+        if end > 3 and rows[end - 1] == rows[end - 2] != rows[end - 3]:  # the result, printed after the loop
+            end -= 1
+    return column.only(list(range(end)))

@@ -19,11 +19,13 @@ from descent_lab.teaching.logs.labels import (
 )
 
 WHOLE, REAL = "\x01", "\x02"  # stand for the numbers in a line's shape
+_DEEPEST = 20  # brackets
 ELIDED = -1  # among a field's slots
-_RUN = re.compile(rf"[\[(]*[{WHOLE}{REAL}](?:(?:[\s,;|\[\]()]|\.\.\.)*[{WHOLE}{REAL}])*[\s\])]*")
+_RUN = re.compile(
+    rf"(?:[\[(] ?){{0,{_DEEPEST}}}[{WHOLE}{REAL}](?:(?:[\s,;|\[\]()]|\.\.\.)*[{WHOLE}{REAL}])*[\s\])]*"
+)
 _RUN_TOKEN = re.compile(rf"[\[\](){WHOLE}{REAL}]|\.\.\.")
 _NOT_WORDS = re.compile(r"[^\w,]+|_")
-_DEEPEST = 20
 
 Tree = list[Any]
 """The brackets of a run of numbers. Its leaves are slots: positions among the line's numbers."""

@@ -101,11 +101,12 @@ class Exercise:
     def data(self, loop: Loop) -> Data:
         source, centred = self.source(loop), self.has_intercept(loop) or loop.centred
         assert source is not None
-        key = (source, loop.scale, centred, loop.target_scale)
+        key = (source, loop.scale, centred, loop.on_the_mean, loop.target_scale)
         if key not in self._data:
             scaling = scaling_of(source.summary, loop.scale or source.scale)
             y_centre, y_spread = _target_scaling(source.y, loop.target_scale)
-            centre = np.concatenate([[0], scaling.centre * centred, [y_centre]])
+            centres = source.summary.means if loop.on_the_mean else scaling.centre
+            centre = np.concatenate([[0], centres * centred, [y_centre]])
             self._data[key] = Data(source, centre, np.concatenate([[1], scaling.spread, [y_spread]]))
         return self._data[key]
 

@@ -68,6 +68,7 @@ class Loop(NamedTuple):
     scale: Scale | None = None  # in place of the exercise's
     intercept_last: bool = False  # in a sequential update
     centred: bool = False  # with no intercept, the features are centred all the same
+    on_the_mean: bool = False  # min–max scaling subtracts the mean
     target_scale: Scale | None = None
     skipped_row: int | None = None  # 0 or -1
     recounted: bool = False  # m does not count the skipped row
@@ -108,6 +109,7 @@ def single_slips(problem: LeastSquares, plan: Plan) -> list[Loop]:
     skipping = [{"skipped_row": 0}, {"skipped_row": -1}] + [
         {"skipped_row": -1, "recounted": True}
     ] * whole_batch
+    mean_normalised = {"scale": Scale.MINMAX, "on_the_mean": True}
     forms: dict[Slip, Sequence[dict[str, Any]]] = {
         Slip.SEQUENTIAL_UPDATE: [{}] + [{"intercept_last": True}] * problem.intercept,
         Slip.NO_INTERCEPT: [{}] + [{"centred": True}] * (problem.scale is not Scale.NONE),
@@ -118,7 +120,7 @@ def single_slips(problem: LeastSquares, plan: Plan) -> list[Loop]:
         Slip.WRONG_COLUMN: [{"columns": columns} for columns in _wrong_columns(width, problem.intercept)],
         Slip.SKIPS_A_ROW: skipping,
         Slip.TARGET_SCALED: [{"target_scale": scale} for scale in Scale if scale is not Scale.NONE],
-        Slip.OTHER_SCALING: [{"scale": scale} for scale in other_scales],
+        Slip.OTHER_SCALING: [*({"scale": scale} for scale in other_scales), mean_normalised],
         Slip.BLANK_CELL: [],
         Slip.OTHER_EPOCHS: [],
         Slip.STEP_FACTOR: [],

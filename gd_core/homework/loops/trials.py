@@ -145,7 +145,7 @@ class Trials:
         )
         possible = (
             set(loop.slips) <= _ENGINE_SLIPS
-            and not (loop.noise or loop.intercept_last)
+            and not (loop.noise or loop.intercept_last or loop.on_the_mean)
             and len(set(factors)) == 1
             and 0 < rate < HUGE
         )

@@ -59,6 +59,7 @@ def test_cut_off_digits_are_correct_and_a_wrong_digit_is_not():
 
 def test_a_number_with_its_zeros_stripped_is_as_precise_as_its_neighbours():
     units = Typed.parse([["0.7", "2."], ["0", "0.1907"], ["12.", "3."], ["0.", "0."]]).units
+    assert_allclose(Typed.parse([["1.402e+01", "3.930e+00", "-1.000e-02"]]).units, 0.01)
     assert_allclose(units, [[0.1, 0.1], [1e-4, 1e-4], [1, 1], [1e-8, 1e-8]])
 
 
@@ -82,6 +83,7 @@ def test_one_slip_is_named_from_a_result_a_path_or_costs(slip):
         ([], {"columns": [0, 0]}, ["wrong-column"]),
         ([], {"columns": [1, 0]}, ["wrong-column"]),
         ([], {"scale": "minmax"}, ["other-scaling"]),
+        ([], {"scale": "mean-normalised"}, ["other-scaling"]),
         ([], {"epochs": 1}, ["other-epochs"]),
         ([], {"epochs": 100}, ["other-epochs"]),
         (["per-row-updates"], {"factors": 1 / 30}, ["per-row-updates", "step-factor"]),
@@ -259,6 +261,12 @@ def test_an_unexplained_path_shows_its_first_wrong_step():
     step = result.wrong_step
     assert_allclose([step.before, step.due, step.taken], [thetas[6], due, due + np.array([0, 3])], rtol=1e-4)
     assert_allclose(-step.rate * step.gradient, due)
+
+
+def test_a_loop_that_prints_every_digit_beats_one_that_needs_float32():
+    """Twice the epochs end within five digits of twice the gradient."""
+    settings = {"rate": 0.001, "epochs": 10_000}
+    assert final(student(rate=0.001, epochs=20_000), 12, **settings).explanations == [("other-epochs",)]
 
 
 def test_batch_descent_where_the_exercise_has_sgd():

@@ -8,7 +8,7 @@ from students import Student
 
 from descent_lab.experiment import Pipeline
 from descent_lab.messages import Refusal
-from descent_lab.reading import Source
+from descent_lab.reading import Source, table_from_columns
 from descent_lab.settings import Settings
 from descent_lab.teaching.homework import as_homework, check_work
 from descent_lab.wording import printouts
@@ -69,6 +69,7 @@ RESULTS = [
     "y = {w:.4f}x + {b:.4f}",
     "Fitted line: ŷ = {b:.4f} + ({w:.4f}) * x",
     "price = {w:.4f} × size + {b:.4f}",
+    "(30, 1)\n(30,)\n{theta}",
     "Out[12]: {theta!r}",
     "m = 30\nalpha = 0.02, iterations = 40\nFinal theta: {column}\nFinal MSE: {mse:.5f}\nR2: 0.71",
     "(30, 2)\nInitial cost: 75.2\nOptimal parameters: {theta}\nNormal equation: [1.5 2.5]",
@@ -170,6 +171,52 @@ def test_a_log_may_skip_epochs_with_or_without_numbers(style, epochs):
     assert (check.verdict, check.compared[0].steps.tolist()) == ("correct", list(epochs))
 
 
+def test_a_thinned_history_shows_its_length():
+    check = checked(Student(X[:, :1], Y, 1e-4, 15_000).costs[::10], learning_rate=1e-4, epochs=None).check
+    assert (check.verdict, check.plan.epochs) == ("correct", 15_000)
+
+
+def test_predictions_are_not_taken_for_costs():
+    with pytest.raises(Refusal, match="could be made out"):
+        checked(np.abs(student().thetas[-1, 1] * X[:, 0]))
+
+
+def test_many_columns_with_short_names():
+    x, y = oracle.noisy_plane(40, 8)
+    frame, run = pd.DataFrame(x, columns=list("abcdefgh")).assign(y=y), Student(x, y, RATE, 150)
+    named = pd.Series(run.thetas[-1], index=["intercept", *"abcdefgh"])
+    for printed, shape in ((str(named), (9,)), (str(run.thetas), (6, 9))):  # numpy elides rows and columns
+        check = check_work(
+            Pipeline(),
+            table_from_columns(frame),
+            as_homework(Settings(learning_rate=RATE, epochs=150)),
+            printed,
+        ).check
+        assert (check.verdict, check.expected.shape) == ("correct", shape)
+
+
+@pytest.mark.parametrize("style", ["{v} {w} {b}", "a = {v}, b = {w}, c = {b}", "y = {v}x^2 + {w}x + {b}"])
+def test_a_polynomial_may_have_its_highest_power_first(style):
+    run = Student(np.column_stack([X[:, 0], X[:, 0] ** 2]), Y, 0.002, EPOCHS)
+    assert checked(written(style, run, EPOCHS), degree=2, learning_rate=0.002).check.verdict == "correct"
+
+
+@pytest.mark.parametrize("opening", ["[[ ", "[ [", "array([[  "])
+def test_a_matrix_padded_for_its_signs(opening):
+    printed = str(student().thetas[1:]).replace("[[", opening)
+    assert checked(printed).check.expected.shape == (EPOCHS, 2)
+
+
+def test_commas_between_thousands():
+    run = Student(X[:, :1], 1e4 * Y, RATE, EPOCHS)
+    table, settings = (
+        table_from_columns({"x": X[:, 0], "y": 1e4 * Y}),
+        as_homework(Settings(learning_rate=RATE, epochs=EPOCHS)),
+    )
+    for style in ("{b:,.2f} {w:,.2f}", "theta = {b:,.2f}, {w:,.2f}", "Final cost: {cost:,.2f}"):
+        assert check_work(Pipeline(), table, settings, written(style, run, EPOCHS)).check.verdict == "correct"
+
+
 def test_a_log_cut_by_hand():
     printed = log("{cost}", student(), range(1, 5)) + "...\n" + log("{cost}", student(), range(38, 41))
     assert checked(printed).check.compared[0].steps.tolist() == [1, 2, 3, 4, 38, 39, 40]
@@ -264,6 +311,7 @@ def test_the_receipt_names_the_lines_that_were_read_and_those_that_were_not():
         lambda run: [(theta[1:], theta[0]) for theta in run.thetas],
         lambda run: np.vstack([run.thetas[1:], 0 * run.thetas[:1]]),
         lambda run: run.costs.tolist(),
+        lambda run: [*run.costs, *run.costs],
         lambda run: run.costs[1:, None],
         lambda run: pd.Series(run.costs),
         lambda run: pd.DataFrame(run.thetas),
