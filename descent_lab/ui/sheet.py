@@ -12,6 +12,8 @@ from descent_lab.ui.session import current
 from descent_lab.ui.text import ROW_HEIGHT
 
 Rows = list[list[str]]
+# Streamlit replays every edit on each rerun, in quadratic time. After a large paste, the table starts afresh.
+_MOST_EDITS_REPLAYED = 50
 
 
 @dataclass
@@ -48,6 +50,13 @@ def sheet(
         else st.column_config.TextColumn(title)
         for title, choices in columns.items()
     ]
+
+    def changed() -> None:
+        edits = st.session_state[mounted.key]
+        on_change(_edited(mounted.rows, ids, edits))
+        if sum(map(len, edits.values())) > _MOST_EDITS_REPLAYED:
+            session.widgets.pop(name, None)
+
     st.data_editor(
         pd.DataFrame([[cell or None for cell in row] for row in mounted.rows], columns=ids, dtype="string"),
         column_config=dict(zip(ids, config, strict=True)),
@@ -57,14 +66,15 @@ def sheet(
         placeholder="",
         alt=label,
         key=mounted.key,
-        on_change=lambda: on_change(_edited(mounted.rows, ids, st.session_state[mounted.key])),
+        on_change=changed,
     )
 
 
 def _edited(first_rows: Rows, ids: list[str], edits: Mapping[str, Any]) -> Rows:
+    deleted = set(edits["deleted_rows"])
     rows = [
         dict(zip(ids, row, strict=True)) | edits["edited_rows"].get(place, {})
         for place, row in enumerate(first_rows)
-        if place not in edits["deleted_rows"]
+        if place not in deleted
     ]
     return [[str(row.get(column) or "") for column in ids] for row in rows + edits["added_rows"]]

@@ -37,8 +37,12 @@ def test_rows_are_read_by_the_rules_of_the_file_and_none_vanishes():
     assert column(app, "predicted price") == pytest.approx(expected, rel=1e-3, nan_ok=True)
     assert re.search("Row 6: .*many", words(app))
 
-    on_tab(on_tab(app, "History"), "Result")
+    # After a large paste Streamlit has no edits left to replay, which it would do slowly.
     assert len(app.data_editor[0].value) == 306
+
+    add_rows(app, app.data_editor[0], [["5", "=A1"]])
+    on_tab(on_tab(app, "History"), "Result")
+    assert len(app.data_editor[0].value) == 307
 
 
 def test_the_download_keeps_text_as_text(monkeypatch):
