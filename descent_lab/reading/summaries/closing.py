@@ -10,6 +10,7 @@ from descent_lab.reading.summaries.ledger import Ledger, Tally
 
 _LONGEST_BLOCK = 16
 _COUNTS_IN_A_BLOCK = 0.5
+_AGAINST_A_CHOICE = 1
 _AGAINST_OTHER_ROWS = 1.5
 
 
@@ -64,11 +65,13 @@ def _block(ledger: Ledger, places: Indices, evidence: Floats, has_numbers: Mask)
     others, first = places[~matched & has_numbers], places[matched][0]
     if len(others) >= places[0] or not ledger.labels.own[others].all():
         return None
-    # Each statistic counts once, since rows of data may repeat.
-    total = sum(best[matched & (statistic == kind)].max() for kind in set(statistic[matched].tolist()))
+    # Each statistic counts once, and any further row had a dozen to choose from.
+    each = [best[matched & (statistic == kind)].max() for kind in set(statistic[matched].tolist())]
+    strongest, *rest = sorted(each, reverse=True)
+    total = strongest + sum(max(further - _AGAINST_A_CHOICE, 0) for further in rest)
     passed_over, following = others[others < first], others[others > first]
     worded = ledger.labels.worded[first]
-    total -= _AGAINST_OTHER_ROWS * (2 * len(passed_over) + (len(following) > 0 and not worded))
+    total -= _AGAINST_OTHER_ROWS * (2 * len(passed_over) + (0 if worded else np.sqrt(len(following))))
     total -= AGAINST_TWO_ROWS * (places[0] == 2 and not worded)
     return Block(
         total, places[0], places[matched], passed_over, following, bool(statistic[matched].min() < 2)

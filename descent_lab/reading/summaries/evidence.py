@@ -38,6 +38,10 @@ class Suspects:
         self.values = ledger.numbers(places)
         self.digit = last_digit(self.values)
         self.has_extra_decimals = self.digit < self.grain.digit / 2
+        shares = self.grain.share_of_others(self.values)
+        self.is_unique = shares == 0
+        # A value that other rows have too is no rarer than they make it.
+        self.most = -np.log10(shares.clip(10**-_MOST_FROM_A_CELL))
         self.in_series = _in_series(ledger, places)
 
     def as_sums(self, run: Tally) -> Floats:
@@ -62,8 +66,9 @@ class Suspects:
         evidence = [self.as_sums(run), *self._as_statistics(run, np.array(moments), labels.says_mean)]
         if quantiles is not None:
             worded = labels.says_mean | labels.says_extreme
-            between_values = labels.own & self.has_extra_decimals.any(axis=1)
-            most = np.select([worded | between_values, labels.own], [SURE, _MOST_FROM_A_QUANTILE], -np.inf)
+            between_values = labels.own & (self.has_extra_decimals & self.is_unique).any(axis=1)
+            rare = labels.own & self.grain.seldom_repeats
+            most = np.select([worded | between_values, rare], [SURE, _MOST_FROM_A_QUANTILE], -np.inf)
             evidence += list(np.minimum(self._as_statistics(run, quantiles, worded), most))
         return np.array(evidence)
 
@@ -97,13 +102,21 @@ class Suspects:
         cells = self._cells(run, expected, spread, np.minimum(self.digit, self.grain.step), rounding)
         far_out = np.abs(self.values - run.mean) > _FAR_OUT * run.deviation
         far_out &= self.labels.own[:, None]
-        unlike_data = (self.has_extra_decimals | far_out) & (run.variance > 0) & ~self.in_series
-        return np.asarray(cells + _FOR_A_VALUE_UNLIKE_DATA * unlike_data)
+        unlike_data = (
+            (self.has_extra_decimals | far_out) & self.is_unique & (run.variance > 0) & ~self.in_series
+        )
+        return np.asarray(
+            cells + _FOR_A_VALUE_UNLIKE_DATA * unlike_data / run.in_proportion.sum(axis=-1).clip(1)
+        )
 
     def _cells(self, run: Tally, expected: Floats, spread: Floats, step: Floats, rounding: Floats) -> Floats:
         """The evidence of each cell: minus infinity for a miss, and NaN for one that says nothing."""
         error = np.abs(self.values - expected)
-        digits = np.nan_to_num(np.log10(spread / (2 * error + step))).clip(0, _MOST_FROM_A_CELL)
+        digits = np.nan_to_num(np.log10(spread / (2 * error + step))).clip(0, self.most)
+        # Columns in proportion match together, so they count once, as the one that tells least.
+        alike = run.in_proportion
+        digits = np.where(alike, digits[..., None, :], np.inf).min(axis=-1) / alike.sum(axis=-1)
+        digits = np.nan_to_num(digits, posinf=0)
         cells = np.where(error <= rounding + 1e-9 * np.abs(expected), digits * ~self.in_series, -np.inf)
         # Such as the year, in a total for one year.
         repeated = (run.variance == 0) & (run.count > 1) & np.isclose(self.values, run.mean, 1e-9, 0)

@@ -49,9 +49,12 @@ def _confirmed_by_a_total(ledger: Ledger) -> list[int]:
     ends = ledger.numbers(np.array([0, -1]))
     if len(third) < 2 or not np.isclose(ends, third, rtol=1e-9, atol=0).all(axis=1).any():
         return []
-    places = [link.place for link in _chain(ledger, Suspects.as_sums, _ANY_MATCH)]
-    add_up = len(places) > 1 and np.allclose(np.nansum(ledger.numbers(np.array(places)), axis=0), third)
-    return places if add_up else []
+    links = list(_chain(ledger, Suspects.as_sums, _ANY_MATCH))
+    # Rows that merely repeat add up too, but give no evidence.
+    if len(links) < 2 or max(link.evidence for link in links) < _LINK:
+        return []
+    places = [link.place for link in links]
+    return places if np.allclose(np.nansum(ledger.numbers(np.array(places)), axis=0), third) else []
 
 
 def _linked(ledger: Ledger, weigh: _Weigh) -> list[int]:

@@ -10,7 +10,7 @@ from descent_lab.reading.values.columns import Column
 
 _SUM_WORD = r"(?i)\b(?:sub)?(?:total|sum)s?\b|[合总小][计計]"
 _MEAN_WORD = r"(?i)\b(?:mean|average|avg|median)\b|^(?:over)?all$|平均"
-_EXTREME_WORD = r"(?i)^m(?:in|ax)(?:imum)?\W*$"
+_EXTREME_WORD = r"(?i)^(?:m(?:in|ax)(?:imum)?|highest|lowest)\W*$|^最[大小高低]"
 _MOST_COLUMNS = 24
 
 

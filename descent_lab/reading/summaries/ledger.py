@@ -11,6 +11,7 @@ from descent_lab.reading.summaries.labels import Labels
 
 _SAMPLE_ROWS = 256
 _SIGNIFICANT_DIGITS = 9
+_MOST_REPEATS = 0.25
 _MOST_ROWS_SORTED = 5000
 _QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 
@@ -39,6 +40,12 @@ class Tally:
         return self.total / self.count
 
     @cached_property
+    def in_proportion(self) -> Mask:
+        """By pairs of columns, whether one is a multiple of the other in this run, as cost is of quantity."""
+        unevenness = self.squares / self.total**2
+        return np.isclose(unevenness[..., None], unevenness[..., None, :], rtol=1e-3, atol=0)
+
+    @cached_property
     def variance(self) -> Floats:
         variance = self.squares / self.count - self.mean**2
         return np.where(variance > 1e-14 * self.mean**2, variance, 0)
@@ -48,6 +55,7 @@ class Tally:
 class Grain:
     """How much each column can tell."""
 
+    sample: Floats  # each column sorted
     digit: Floats  # the last decimal place that it usually shows
     step: Floats  # what all its values are multiples of
     # The share of it that the coarser columns leave open, about zero and about its mean.
@@ -60,10 +68,24 @@ class Grain:
         sample = np.column_stack([column[::stride] for column in columns])
         digit, step = np.array([_digit_and_step(values) for values in sample.T]).T
         complete = sample[~np.isnan(sample).any(axis=1)] / step
+        ordered = np.sort(sample, axis=0)
         if len(complete) < 3:
-            return cls(digit, step, np.ones_like(step), np.ones_like(step))
+            return cls(ordered, digit, step, np.ones_like(step), np.ones_like(step))
         order = np.argsort(complete.std(axis=0))
-        return cls(digit, step, _left_open(complete, order), _left_open(complete - complete.mean(0), order))
+        centred = complete - complete.mean(axis=0)
+        return cls(ordered, digit, step, _left_open(complete, order), _left_open(centred, order))
+
+    def share_of_others(self, values: Floats) -> Floats:
+        """How often each cell's value is met in other rows."""
+        counts = [
+            column.searchsorted(cells, "right") - column.searchsorted(cells)
+            for column, cells in zip(self.sample.T, values.T, strict=True)
+        ]
+        return np.asarray((np.array(counts).T - 1).clip(0) / len(self.sample))
+
+    @cached_property
+    def seldom_repeats(self) -> bool:
+        return bool((np.diff(self.sample, axis=0) == 0).mean(axis=0).min() < _MOST_REPEATS)
 
 
 def last_digit(values: Floats) -> Floats:

@@ -152,6 +152,19 @@ def test_a_level_called_average_is_data(load):
         assert len(load(saved([*rows, ("Good", 1, 1)])).y) == 31
 
 
+@pytest.mark.parametrize("noise", [0, 0.01, 0.05])
+def test_price_lists_keep_their_rows(noise):
+    """Named rows of a few round quantities, with costs in proportion, add up and repeat all the time."""
+    random = np.random.default_rng(0)
+    for _ in range(60):
+        quantity = random.choice([10, 20, 30, 40, 50], random.choice([5, 8, 12, 50]))
+        cost = (quantity * random.uniform(1, 9) * random.lognormal(0, noise, len(quantity))).round(1)
+        names = [f"item {row}" for row in range(len(quantity))]
+        columns = table_from_columns({"item": names, "quantity": quantity, "cost": cost}).columns
+        found = find_summaries(columns, [column.values for column in columns[1:]])
+        assert not found.matched + found.following, (quantity, cost)
+
+
 def test_random_tables_have_next_to_no_summaries():
     random, mistaken = np.random.default_rng(0), 0
     for _ in range(200):
