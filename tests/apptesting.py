@@ -78,7 +78,8 @@ def edit_table(app, editor, **edits):
 
 def add_rows(app, editor, rows):
     """Paste rows of cells at the foot of an editable table."""
-    return edit_table(app, editor, added_rows=[dict(zip(editor.value, row, strict=True)) for row in rows])
+    columns = list(editor.value)
+    return edit_table(app, editor, added_rows=[dict(zip(columns, row, strict=True)) for row in rows])
 
 
 def upload(app, *files):

@@ -51,7 +51,11 @@ def predict_typed(dataset: Dataset, model: gd.Model, rows: Sequence[Sequence[str
 
 def predictions_csv(predictions: Predictions) -> bytes:
     text = io.StringIO()
-    rows = zip(*([name, *cells] for name, cells in predictions.columns), strict=True)
+    columns, problems = list(predictions.columns), predictions.problems
+    if problems:
+        count = len(columns[0][1])
+        columns.append((_("reason"), [str(problems.get(row, "")) for row in range(count)]))
+    rows = zip(*([name, *cells] for name, cells in columns), strict=True)
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
         [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )

@@ -1,7 +1,8 @@
 """Columns as the BLOB of a link: unpadded base64url of zlib of the JSON `[[name, [value, …]], …]`.
 
 In version 1 every value is a number. From version 2 a column may hold texts, or be
-`[name, [seconds since 1970, …], "date"]`.
+`[name, [seconds since 1970, …], "date", order]`. The order of day and month, which may be null or absent, is
+for dates that are typed later.
 """
 
 import base64
@@ -56,7 +57,9 @@ def _entry(column: Column, dropped_rows: Any) -> list[object]:
     values = np.delete(column.values, dropped_rows).tolist()
     if column.levels is not None:
         return [column.name, [column.levels[int(place)].as_py() for place in values]]
-    return [column.name, values, _DATE] if column.kind is Kind.DATE else [column.name, values]
+    return (
+        [column.name, values, _DATE, column.spelling] if column.kind is Kind.DATE else [column.name, values]
+    )
 
 
 def unpack(text: str) -> Table:
@@ -73,7 +76,7 @@ def unpack(text: str) -> Table:
     return Table(tuple(columns))
 
 
-def _column(name: Any, values: Any, kind: object = None) -> Column:
+def _column(name: Any, values: Any, kind: object = None, order: Any = None) -> Column:
     texts = all(isinstance(value, str) for value in values)
     # Fails on a name or a level that is not text, or not whole characters.
     "".join([name, *(values if texts else [])]).encode()
@@ -84,4 +87,6 @@ def _column(name: Any, values: Any, kind: object = None) -> Column:
         return column
     if kind != _DATE or texts or not _EARLIEST_SECOND <= min(values) <= max(values) <= _LATEST_SECOND:
         raise damaged()
-    return replace(column, kind=Kind.DATE)
+    if order not in (None, "day-first", "month-first", "year-first"):
+        raise damaged()
+    return replace(column, kind=Kind.DATE, spelling=order)

@@ -11,7 +11,7 @@ import streamlit as st
 
 from descent_lab.experiment import Data, Experiment, Pipeline
 from descent_lab.messages import Message, _
-from descent_lab.reading import Dataset, Table
+from descent_lab.reading import Table
 from descent_lab.settings import COLUMNS, DEFAULTS, DESCENT, READING, Settings
 from descent_lab.teaching.samples import FIRST_SAMPLE, SAMPLES
 from descent_lab.ui.progress import progress_bar
@@ -64,11 +64,10 @@ class Session:
     def data(self) -> Data:
         return SAMPLES[self.source].load() if self.source in SAMPLES else self.own.get(self.source, ())
 
-    def columns_key(self, dataset: Dataset) -> tuple[object, ...]:
-        """Names this data and its features, for what is typed about them. It is the same in any language."""
-        names = [column.name for column in dataset.table.columns]
-        places = [names.index(name) for name in dataset.columns]
-        return (self.source, self.editions[self.source], self.settings.sheet, places)
+    @property
+    def data_key(self) -> tuple[object, ...]:
+        """Names the data in use, for what is typed about it."""
+        return (self.source, self.editions[self.source], self.settings.sheet)
 
     def _clear_messages(self) -> None:
         self.notice = self.field_error = self.last_field = None
@@ -144,14 +143,20 @@ class Session:
             self.settings = SAMPLES[self.source].localised(self.settings)
 
     def drop_absent_columns(self, table: Table) -> None:
-        """Read another way, a file may have other columns. Those that it still has stay chosen."""
-        names = [column.name for column in table.columns]
-        target, features = self.settings.target, self.settings.features
-        if target is not None and target not in names:
-            self.settings = self.settings.reset(["target"])
+        """Read another way, a file may have other columns. A chosen one is used while its name exists."""
+        names = {column.name for column in table.columns}
+        key = f"columns of {self.source} {self.editions[self.source]}"
+        in_use = (self.settings.target, self.settings.features)
+        chosen, last_in_use = self.page_values.get(key, (in_use, in_use))
+        if in_use != last_in_use:
+            chosen = in_use
+        target, features = chosen
         if features:
-            kept = [name for name in features if name in names]
-            self.settings = self.settings.changed({"features": kept or None})
+            features = [name for name in features if name in names] or None
+        self.settings = self.settings.changed(
+            {"target": target if target in names else None, "features": features}
+        )
+        self.page_values[key] = (chosen, (self.settings.target, self.settings.features))
 
     def drop_unfit_start(self) -> None:
         """A start belongs to one set of parameters, and those change with the columns."""

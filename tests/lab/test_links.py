@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from descent_lab import links
 from descent_lab.experiment import Pipeline
 from descent_lab.messages import Refusal
-from descent_lab.reading import table_from_columns
+from descent_lab.reading import Source, table_from_columns
 from descent_lab.settings import COLUMNS, DESCENT, Settings, public_name
 from descent_lab.teaching.samples import SAMPLES
 
@@ -49,6 +49,13 @@ def test_a_version_2_link_opens_whole_and_keeps_what_its_columns_mean():
     X, problems = experiment.dataset.read_typed([["2026-01-11", "Nice"], ["2026-01-03", "Boston, MA"]])
     assert not problems
     assert experiment.problem.exact.predict(X) == pytest.approx([31, 5])
+
+
+def test_a_link_keeps_the_order_of_day_and_month():
+    file = Source("t.csv", b"day,y\n13/01/2026,0\n14/01/2026,1\n16/01/2026,3\n")
+    link = links.link_with_data("", Pipeline().run((file,), Settings()))
+    X, _problems = opened(link.removeprefix("?")).dataset.read_typed([["01/02/2026"]])
+    assert X.tolist() == [[19]]
 
 
 def test_a_link_whose_last_row_is_a_sum_keeps_it():

@@ -15,8 +15,8 @@ from descent_lab.reading import Dataset
 from descent_lab.ui import text
 from descent_lab.ui.browser.sharing import download_button, download_row
 from descent_lab.ui.session import Session
-from descent_lab.ui.sheet import Rows, sheet
-from descent_lab.ui.widgets import remembered
+from descent_lab.ui.sheet import Heading, Rows, sheet
+from descent_lab.ui.widgets import bound, remembered
 
 MOST_ROWS_LISTED = 10_000
 MOST_FEATURES_LISTED = 3
@@ -25,22 +25,27 @@ MOST_PROBLEMS_LISTED = 3
 
 def for_typed_rows(session: Session, experiment: Experiment, model: gd.Model) -> None:
     dataset = experiment.dataset
-    about = session.columns_key(dataset)
-    columns = {encoder.name: encoder.level_names for encoder in dataset.encoders}
-    blank_rows = [[""] * len(columns)] * 2
-    rows, remember = remembered(f"rows to predict {about}", dataset.examples(1) + blank_rows)
-    hints = [_("Type rows here, or paste them from a spreadsheet.")]
-    if any(columns.values()):
-        hints.append(_("A text cell takes only the values in its list, spelled the same."))
-    text.aside(*hints)
+    # By place, since a sample's names change with the language.
+    keys = [f"column {dataset.table.columns.index(column)}" for column in dataset.in_use[:-1]]
+    example: Rows = [dict(zip(keys, dataset.examples(1)[0], strict=True)), {}, {}]
+    rows, remember = remembered(f"rows to predict {session.data_key}", example)
+    text.aside(_("Type rows here, or paste them from a spreadsheet."))
+    # Streamlit's lists drop a pasted value that is spelled in any other way, so they are off at first.
+    listing, set_listing = remembered("lists", False)
+    if any(encoder.level_names for encoder in dataset.encoders):
+        st.toggle(_("Choose text values from lists"), **bound("lists", listing, set_listing))
+    columns = {
+        key: Heading(encoder.name, encoder.level_names if listing else ())
+        for key, encoder in zip(keys, dataset.encoders, strict=True)
+    }
     entry, answer = st.columns(2, gap="medium")
     with entry:
-        sheet(_("Rows to predict"), "predict", columns, rows, remember, about=about)
+        sheet(_("Rows to predict"), "predict", columns, rows, remember, about=session.data_key)
     with answer:
-        _show_answers(dataset, model, rows)
+        _show_answers(dataset, model, [[row.get(key) or "" for key in keys] for row in rows])
 
 
-def _show_answers(dataset: Dataset, model: gd.Model, rows: Rows) -> None:
+def _show_answers(dataset: Dataset, model: gd.Model, rows: list[list[str]]) -> None:
     places = [place for place, row in enumerate(rows, 1) if any(map(str.strip, row))]
     if not places:
         return
@@ -56,7 +61,9 @@ def _show_answers(dataset: Dataset, model: gd.Model, rows: Rows) -> None:
     for row, problem in islice(predictions.problems.items(), MOST_PROBLEMS_LISTED):
         text.field_error(_("Row {number}: {cause}", number=places[row], cause=problem))
     if (more := len(predictions.problems) - MOST_PROBLEMS_LISTED) > 0:
-        text.aside(ngettext("{count:,} more row has no prediction.", "{count:,} more rows have none.", more))
+        text.aside(
+            ngettext("{count:,} more row has no prediction.", "{count:,} more rows have no prediction.", more)
+        )
     with download_row("predictions"):
         download_button(
             _("Predictions (CSV)"), "predictions.csv", "text/csv", partial(predictions_csv, predictions)

@@ -50,8 +50,8 @@ def show(session: Session, experiment: Experiment) -> None:
 def _typed_model(session: Session, experiment: Experiment) -> gd.Model | None:
     """Typed coefficients belong to one fit of one table, and do not follow the visitor to another."""
     dataset, settings, size = experiment.dataset, experiment.settings, experiment.problem.size
-    target = dataset.table.columns.index(dataset.in_use[-1])
-    about = (session.columns_key(dataset), target, settings.degree, settings.intercept)
+    places = [dataset.table.columns.index(column) for column in dataset.in_use]
+    about = (session.data_key, places, settings.degree, settings.intercept)
     typed, remember = remembered(f"coefficients {about}", "")
     placeholder = ", ".join(experiment.parameters[:8])
     type_in(str(_TYPED_COEFFICIENTS), "coefficients", typed, remember, placeholder=placeholder, width=480)

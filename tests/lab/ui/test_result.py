@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pytest
-from apptesting import add_rows, on_tab, opened, session, upload, widget, words
+from apptesting import add_rows, edit_table, on_tab, opened, session, upload, widget, words
 
 from descent_lab import limits
 from descent_lab.exports.predictions import predict_typed, predictions_csv
@@ -45,15 +45,34 @@ def test_rows_are_read_by_the_rules_of_the_file_and_none_vanishes():
     assert len(app.data_editor[0].value) == 307
 
 
+def test_rows_pasted_into_one_cell_spread_out_and_outlast_a_change_of_features():
+    app = houses()
+    edit_table(app, app.data_editor[0], edited_rows={0: {"column 1": "10\tboston, ma \n20\tParis\n"}})
+    assert column(app, "predicted price") == pytest.approx([620, np.nan], rel=1e-3, nan_ok=True)
+    assert "Paris" in words(app, "gd-field-error")
+    widget(app.multiselect, "features").set_value(["area"]).run()
+    add_rows(app, app.data_editor[0], [["30"]])
+    widget(app.multiselect, "features").set_value(["city", "area"]).run()
+    widget(app.toggle, "lists").set_value(True).run()
+    assert app.data_editor[0].value.fillna("").to_numpy().tolist()[1:] == [
+        ["Paris", "20"],
+        ["", ""],
+        ["", ""],
+        ["", "30"],
+    ]
+    assert '"options": ["=A1", "Boston, MA"]' in app.data_editor[0].proto.columns
+
+
 def test_the_download_keeps_text_as_text(monkeypatch):
     state = session(houses())
     experiment = state.pipeline.run(state.data, state.settings)
     dataset, model = experiment.dataset, experiment.problem.exact
     predictions = predict_typed(dataset, model, [["-1,200", "=A1"], ["@x;=1+1", "Boston, MA"]])
     head, good, bad = csv.reader(io.StringIO(predictions_csv(predictions).decode("utf-8-sig")))
-    assert head == ["area", "city", "predicted price"]
+    assert head == ["area", "city", "predicted price", "reason"]
     assert (float(good[0]), good[1], float(good[2])) == (-1200, "'=A1", pytest.approx(-2300))
-    assert bad == ["'@x;'=1+1", "Boston, MA", ""]
+    assert bad[:3] == ["'@x;'=1+1", "Boston, MA", ""]
+    assert "not a number" in bad[3]
 
     monkeypatch.setattr(limits, "MAX_PREDICTIONS", 1)
     with pytest.raises(Refusal, match="limit is 1"):

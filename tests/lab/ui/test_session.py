@@ -20,6 +20,8 @@ def test_columns_survive_a_reading_option_while_their_names_exist():
     assert "c = 1.0000 + 2.0000 × a" in words(widget(app.selectbox, "decimal").select("comma").run())
     session(app).change({"header": "no"})
     assert "no column" not in words(app.run())
+    session(app).change({"header": None})
+    assert "c = 1.0000 + 2.0000 × a" in words(app.run())
 
 
 def test_each_source_comes_back_as_it_was_left():
