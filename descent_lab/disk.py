@@ -1,5 +1,6 @@
 """Files on this machine, for the command line and for notebooks. The app never touches them."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from descent_lab.experiment import Experiment
 from descent_lab.messages import Refusal
 from descent_lab.reading import Source
 from descent_lab.reading.source.text import decode
+
+# The colours and backspaces of a progress bar. In UTF-16 a lone 8 may be half of a letter.
+_TERMINAL_CODES = re.compile(rb"\x1b\[[\d;]*[A-Za-z]|\x08{2,}")
 
 
 def read_file(path: Path) -> Source:
@@ -18,7 +22,11 @@ def read_file(path: Path) -> Source:
 
 def text_of(log: Source) -> str:
     """A saved log, in whatever encoding its shell wrote."""
-    return decode(log, None).data.decode() if log.data else ""
+    plain = Source(log.name, _TERMINAL_CODES.sub(b"", log.data))
+    try:
+        return decode(plain, None).data.decode() if plain.data else ""
+    except Refusal:
+        raise Refusal("“{file}” is not a log in plain text.", file=log.label) from None
 
 
 def writer(path: Path, data_files: Sequence[Path]) -> Callable[[Experiment], None]:

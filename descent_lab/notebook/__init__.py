@@ -1,5 +1,6 @@
 """`show` and `check`: the app's pipeline and player for a notebook, with no server and no network."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,14 @@ def check(X: Any, y: Any = None, history: Any = None, *, lang: str = "en", **set
             raise Refusal(
                 "Pass what your code gave as `history`: θ by epoch, costs, a final θ or printed text."
             )
-        if isinstance(history, Path):
-            history = text_of(read_file(history))
+        if _names_a_file(history):
+            history = text_of(read_file(Path(history)))
         given = take_data(X, y, exercise)
         return CheckResult(check_work(Pipeline(), given.data, given.settings, history), lang, given.files)
+
+
+def _names_a_file(history: Any) -> bool:
+    # Printed text may be too long for a name.
+    with suppress(OSError):
+        return isinstance(history, Path) or (isinstance(history, str) and Path(history).is_file())
+    return False

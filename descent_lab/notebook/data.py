@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sized
 from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ import pandas as pd
 from descent_lab.disk import read_file
 from descent_lab.experiment import Data
 from descent_lab.messages import Refusal
-from descent_lab.reading import table_from_columns
+from descent_lab.reading import table_from_columns, with_summaries
 from descent_lab.settings import Settings
 
 Columns = dict[str, Any]
@@ -32,13 +33,36 @@ def take_data(X: Any, y: Any, settings: Settings) -> Given:
             raise Refusal("With a file as X, pass a second file as y, or name a column with `target`.")
         files = tuple(Path(name).expanduser() for name in (X, y) if name is not None)
         return Given(tuple(map(read_file, files)), settings, files)
-    if _has_names(X) and isinstance(y, str):
-        y, settings = None, settings.changed({"target": y})
+    if y is not None and settings.target is not None:
+        raise Refusal("Pass either y or `target`, not both.")
+    if _has_names(X) and (label := _label_in(X, y)) is not None:
+        y, settings = None, settings.changed({"target": str(label)})
+    if isinstance(X, pd.DataFrame):
+        X, settings = _with_worded_names(X, settings)
     if y is not None:
         return _pair(X, y, settings)
     if not _has_names(X):
         raise Refusal("Pass X and y, a DataFrame, or the name of a file.")
-    return Given(table_from_columns(X), settings)
+    # It may be a sheet just as it was read, totals and all.
+    return Given(with_summaries(table_from_columns(X)), settings)
+
+
+def _label_in(frame: Any, y: Any) -> Any:
+    """The column of the frame that y names, or that y is."""
+    if isinstance(y, pd.Series):
+        return y.name if y.name in frame and y.equals(frame[y.name]) else None
+    return y if isinstance(y, str) else None
+
+
+def _with_worded_names(frame: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, Settings]:
+    """pandas numbers columns that have no names, and "2 = 5 + 3 × 0" is no equation."""
+    worded = {label: f"column {label}" for label in frame.columns if isinstance(label, Integral)}
+    as_typed = {str(label): name for label, name in worded.items()}
+    chosen = {
+        "target": settings.target and as_typed.get(settings.target, settings.target),
+        "features": settings.features and [as_typed.get(name, name) for name in settings.features],
+    }
+    return frame.rename(columns=worded), settings.changed(chosen)
 
 
 def may_be_y(value: Any, X: Any, settings: Settings) -> bool:
@@ -57,20 +81,18 @@ def _has_names(X: Any) -> bool:
 
 
 def _pair(X: Any, y: Any, settings: Settings) -> Given:
-    if settings.target is not None:
-        raise Refusal("Pass either y or `target`, not both.")
     _refuse_unlike_order(X, y)
     target, values = _target(y)
     columns = _features(X, len(values))
+    if target in columns:
+        target += " (y)"
     if settings.features is None:
         _refuse_numbers_as_text(columns)
-    if target in columns:
-        if pd.Series(values).equals(pd.Series(columns[target]).reset_index(drop=True)):
-            # The whole frame was passed as X.
-            return Given(table_from_columns(columns), settings.changed({"target": target}))
-        target += " (y)"
+        columns, settings = _without_ones(columns, settings)
+        settings = settings.changed({"features": list(columns)})
     table = table_from_columns(columns | {target: values})
-    return Given(table, _with_features(settings, columns).changed({"target": target}))
+    # Bare arrays are taken as they are.
+    return Given(with_summaries(table) if _has_names(X) else table, settings.changed({"target": target}))
 
 
 def _refuse_unlike_order(X: Any, y: Any) -> None:
@@ -127,10 +149,10 @@ def _features(X: Any, rows: int) -> Columns:
             raise Refusal("Two columns of X have the same name. Rename one.")
         return {str(name): values.array for name, values in matrix.items()}
     columns = matrix.reshape(rows, -1).T
-    ones = ["x0"] if len(columns) > 1 and _is_ones(columns[0]) else []
-    count = len(columns) - len(ones)
-    names = ["x"] if count == 1 else [f"x{number}" for number in range(1, count + 1)]
-    return dict(zip(ones + names, columns, strict=True))
+    first = 0 if len(columns) > 1 and _is_ones(columns[0]) else 1
+    named = {f"x{number}": column for number, column in enumerate(columns, first)}
+    varied = [name for name, column in named.items() if not _is_ones(column)]
+    return {"x" if varied == [name] else name: column for name, column in named.items()}
 
 
 def _array(value: Any, name: str) -> np.ndarray:
@@ -152,15 +174,15 @@ def _is_ones(column: Any) -> bool:
     return bool(pd.Series(column).eq(1).all(skipna=False))
 
 
-def _with_features(settings: Settings, columns: Columns) -> Settings:
-    """Every column of X is a feature, except its own column of ones, which is the intercept."""
-    if settings.features is not None:
-        return settings
+def _without_ones(columns: Columns, settings: Settings) -> tuple[Columns, Settings]:
+    """X's own column of ones is the intercept."""
     names = list(columns)
     ones = next((name for name in names if _is_ones(columns[name])), None)
     if ones is None or not settings.intercept or len(names) == 1:
-        return settings.changed({"features": names})
-    if ones != names[0] and (ones != names[-1] or settings.start):
+        return columns, settings
+    if ones not in (names[0], names[-1]):
         # Only as a feature does it keep its place in θ.
-        return settings.changed({"features": names, "intercept": False})
-    return settings.changed({"features": [name for name in names if name != ones]})
+        return columns, settings.changed({"intercept": False})
+    if ones == names[-1] and settings.start:
+        settings = settings.changed({"start": np.roll(settings.start, 1)})
+    return {name: values for name, values in columns.items() if name != ones}, settings

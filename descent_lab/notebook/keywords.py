@@ -10,10 +10,19 @@ from descent_lab.reading import Question
 from descent_lab.settings import Settings
 from descent_lab.teaching.presets import PRESETS
 
+# What courses and libraries call them. `alpha` is the penalty in scikit-learn, so none is simply taken.
+_ALSO_KNOWN_AS = {
+    "learning_rate": {"alpha", "eta", "eta0", "lr", "rate"},
+    "epochs": {"iterations", "iters", "max_iter", "n_epochs", "n_iter", "num_epochs", "num_iters"},
+}
+
 
 def settings_from(keywords: Mapping[str, Any], base: Settings) -> Settings:
     """`preset` and `no_intercept` are taken too, since the command line has them."""
     given = dict(keywords)
+    for name, others in _ALSO_KNOWN_AS.items():
+        if used := others & given.keys():
+            raise Refusal("There is no setting “{used}”. Do you mean `{name}`?", used=used.pop(), name=name)
     if (preset := given.pop("preset", None)) is not None:
         base = PRESETS[parsing.one_of(PRESETS)(str(preset), Message("Preset"))].apply(base)
     if given.pop("no_intercept", False):

@@ -8,7 +8,7 @@ cells their meaning, and `summaries` marks the rows that are not data. `files` r
 from descent_lab.reading.dataset.numeric import Dataset
 from descent_lab.reading.dataset.settling import select
 from descent_lab.reading.doubts import Question, Reading
-from descent_lab.reading.files import read_table
+from descent_lab.reading.files import read_table, with_summaries
 from descent_lab.reading.frames import table_from_columns
 from descent_lab.reading.given import Source, find_name
 from descent_lab.reading.ordering import order_pair, place_file
@@ -31,4 +31,5 @@ __all__ = [
     "read_table",
     "select",
     "table_from_columns",
+    "with_summaries",
 ]

@@ -49,7 +49,7 @@ def read_table(
             with suppress(Refusal):
                 return reread(reading.changes)
         raise
-    return _with_summaries(replace(table, doubts=tuple(doubts), reread=reread))
+    return with_summaries(replace(table, doubts=tuple(doubts), reread=reread))
 
 
 def _read_pair(
@@ -66,7 +66,7 @@ def _read_pair(
     return pair_up(x, y, x_file.label, y_file.label)
 
 
-def _with_summaries(table: Table) -> Table:
+def with_summaries(table: Table) -> Table:
     measures = [
         column.values
         for column in table.columns

@@ -44,6 +44,8 @@ def fitted(result):
         ((FRAME[["area", "age"]].convert_dtypes(), FRAME["price"]), {}),
         ((FRAME, FRAME["price"]), {}),
         ((FRAME, "price"), {}),
+        ((pd.DataFrame(FRAME.to_numpy()), pd.Series(Y, name=1)), {}),
+        ((pd.DataFrame(FRAME.to_numpy()),), {"target": 1, "features": [0, 2]}),
         ((FRAME,), {"target": "price"}),
         ((FRAME.assign(noise=RNG.random(23)),), {"target": "price", "features": ["area", "age"]}),
         ((FRAME.to_dict("list"),), {"target": 2}),
@@ -73,6 +75,13 @@ def test_a_start_is_in_the_order_of_the_columns_of_x():
     design, start = DESIGN[:, [1, 2, 0]], np.array([1.0, 2.0, 3.0])
     run = lab.show(design, Y, scale="none", start=start, epochs=0).run
     assert run.cost == pytest.approx(np.mean((design @ start - Y) ** 2) / 2)
+
+
+def test_a_frames_total_is_not_data():
+    x, y = [11, 23, 35, 41, 58], [21, 45, 72, 80, 119]
+    sheet = pd.DataFrame({"name": [*"abcde", "Total"], "x": [*x, sum(x)], "y": [*y, sum(y)]})
+    for data in [(sheet,), (sheet[["x"]], sheet["y"])]:
+        assert fitted(lab.show(*data)) == pytest.approx(np.polyfit(x, y, 1)[::-1], rel=1e-4)
 
 
 def test_a_masked_value_is_a_gap():
@@ -159,6 +168,9 @@ def test_right_work_is_correct_in_any_form(history):
 def test_a_saved_log_is_read_in_its_own_encoding(tmp_path):
     (tmp_path / "log.txt").write_text("".join(f"theta = {theta}\n" for theta in path_of()), "utf-16")
     assert lab.check(X, Y, tmp_path / "log.txt", **PACE).verdict == "correct"
+    coloured = "".join(f"\x1b[1mtheta\x1b[0m = {theta}\b\b\b\n" for theta in path_of())
+    (tmp_path / "log.txt").write_text(coloured, "utf-8")
+    assert lab.check(X, Y, str(tmp_path / "log.txt"), **PACE).verdict == "correct"
 
 
 def test_a_slip_is_named_beside_the_right_run():
