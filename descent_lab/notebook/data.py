@@ -160,7 +160,7 @@ def _array(value: Any, name: str) -> np.ndarray:
         value = value.detach().cpu()  # a PyTorch tensor
     with suppress(TypeError, ValueError):
         if np.ma.isMaskedArray(value):
-            value = value.astype(float).filled(np.nan)
+            value = np.ma.filled(value.astype(float), np.nan)
         array = np.asarray(value)
         if array.dtype.kind != "c" and array.ndim in (1, 2) and array.size:
             return array if array.dtype.kind in "mM" else array.astype(float, copy=False)
