@@ -111,7 +111,9 @@ def _printed(experiment: Experiment, model: gd.Model, digits_if_large: int = 0) 
 
 
 def equation(experiment: Experiment, model: gd.Model, most_terms: int) -> str:
-    names = [""] * experiment.settings.intercept + [f" × {term}" for term in experiment.terms]
+    # A level such as "city = Reno" would read as a second equation.
+    terms = [f"({term})" if "=" in term else term for term in experiment.terms]
+    names = [""] * experiment.settings.intercept + [f" × {term}" for term in terms]
     parts = [
         f"{'−' if text[0] == '-' else '+'} {text.removeprefix('-')}{name}"
         for text, name in zip(_printed(experiment, model), names, strict=True)

@@ -77,6 +77,10 @@ def test_a_racers_name_shows_every_way_in_which_its_model_differs():
     assert list(race.named(racers)) == ["1. degree 1 · λ = 0", "2. degree 9 · λ = 0.03"]
 
 
+def test_a_level_stands_in_brackets_in_the_equation():
+    assert verdict.verdict(experiment_of("tips", features=["smoker"])).endswith("× (smoker = Yes)")
+
+
 def test_the_result_table_of_the_five_points():
     # s² = 2.4 / 3, Σ(x − 3)² = 10 and t(0.975, 3) = 3.18245.
     table = cells(verdict.result_table(Pipeline().run(SAMPLES["five-points"].load(), Settings())))
