@@ -84,6 +84,8 @@ def _readings(rows: list[Row], role: Role, points: int | None) -> list[Reading]:
         across = variables == 1 if points is None else values == points > len(rows)
         return [_ACROSS if across and values > 1 else _DOWN]
 
+    if variables > 2 and not data[0].cells[0] and data[1].cells[0]:
+        data, variables = data[1:], variables - 1  # Beside a blank corner, numbers are names.
     labelled = all(row.shape.lstrip("_")[0] == TEXT for row in data)
     names = {cell.lower() for cell in rows[0].cells} if rows[0] not in data else set()
     if names & _TARGET_NAMES or values < 3 or len(rows) < 2 or (names and not labelled):

@@ -32,7 +32,7 @@ def find_summaries(columns: Sequence[Column], measures: Sequence[Floats]) -> Sum
     if not measures:
         return found
     with np.errstate(all="ignore"):
-        ledger = Ledger.of(measures, Labels.of(columns))
+        ledger = whole = Ledger.of(measures, Labels.of(columns))
         for _ in range(_MOST_LEVELS):
             groups = max(_subtotals_either_way(ledger), key=len)
             if len(groups) < 2:
@@ -50,7 +50,9 @@ def find_summaries(columns: Sequence[Column], measures: Sequence[Floats]) -> Sum
         sure, unsure = (ledger.rows[places].tolist() for places in summary_of_the_rest(ledger))
         lone = sure or groups
         found.matched += [row for row in lone if row not in found.matched + found.following]
-        found.doubtful += unsure + _labelled_but_unmatched(ledger.without(lone))
+        ledger = ledger.without(lone)
+        found.matched += _brought_forward(whole, found.matched, ledger)
+        found.doubtful += unsure + _labelled_but_unmatched(ledger)
     found.doubtful = sorted(set(found.doubtful) - set(found.matched))
     return found
 
@@ -80,6 +82,17 @@ def _in_range(ledger: Ledger, places: Indices, stop: int) -> Mask:
     above, values = ledger.numbers(slice(stop)), ledger.numbers(places)
     low, high = np.fmin.reduce(above), np.fmax.reduce(above)
     return np.asarray((values >= low - 2 * (high - low)) & (values <= high + 2 * (high - low)))
+
+
+def _brought_forward(whole: Ledger, matched: list[int], rest: Ledger) -> list[int]:
+    """Rows that repeat the total above them, at the top of a new page. A group of one is not so large."""
+    below = np.array([row + 1 for row in matched if row + 1 < len(whole)], np.int64)
+    repeated = below[(whole.numbers(below) == whole.numbers(below - 1)).all(axis=1)]
+    if not len(repeated) or not len(others := rest.without(repeated.tolist())):
+        return []
+    largest = np.array([np.fmax.reduce(np.abs(column)) for column in others.columns])
+    outsized = (np.abs(whole.numbers(repeated)) >= _OUTSIZED * largest).all(axis=1)
+    return [row for row in repeated[outsized].tolist() if row not in matched]
 
 
 def _labelled_but_unmatched(ledger: Ledger) -> list[int]:

@@ -47,7 +47,7 @@ NUMBER_WITH = {
 PLAIN_NUMBER = r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$"
 _FOOTNOTE = r" ?(?:\[[^]]+\]|[*†‡§※¹ᵃᵇᶜᵈ①-⑨]|\([a-z]{1,4}\.?\)|⁽[¹²³⁴-⁹]⁾)"
 # After a whole number these would make a power or a label, as in 10² and 3a.
-_AFTER_A_FRACTION = "[²³⁴-⁹abcepr]"
+_AFTER_A_FRACTION = " ?[²³⁴-⁹abcepr]"
 _FOOTNOTED = rf"([.,]\d+){_AFTER_A_FRACTION}$|(?:{_FOOTNOTE})+$"
 ANY_NUMBER = "|".join(
     [

@@ -136,6 +136,7 @@ NAMED = {
     "a name with a hash and a space": LABELLED.replace("P3", "# 3 mill"),
     "sideways, in two parts": "hours,1.5,2.25,3\nscore,4.1,5.3,7.4\n\nhours,4.75,6\nscore,10.2,13\n",
     "cases in front": "Case #,hours,score\n" + rows("{fy:.0f},{x},{y}"),
+    "sideways, from pandas": ",0,1,2,3,4\nhours,1.5,2.25,3,4.75,6\nscore,4.1,5.3,7.4,10.2,13\n",
     "sideways, with a title": "Table 2\nhours 1.5 2.25 3 4.75 6\nscore 4.1 5.3 7.4 10.2 13\n",
     "sideways, with pupils": "pupil|A|B|C|D|E\nhours|1.5|2.25|3|4.75|6\nscore|4.1|5.3|7.4|10.2|13\n",
     "utf-8 with a mark": CLEAN.encode("utf-8-sig"),

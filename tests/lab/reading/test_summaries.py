@@ -58,6 +58,13 @@ IN_ANY_LANGUAGE = {
         summary("Połowa", PUPILS[4:]),
         TOTAL,
     ],
+    "carried forward": [
+        *closed("Do przeniesienia", [SOUTH]),
+        summary("Z przeniesienia", SOUTH),
+        *NORTH,
+        *EAST,
+        TOTAL,
+    ],
     "one subtotal": [*closed("Suma", [NORTH]), *SOUTH, *EAST],
 }
 LABELLED = {
