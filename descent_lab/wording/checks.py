@@ -1,14 +1,12 @@
 """The answer to a homework check, as text and as HTML."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 
 import gd_core as gd
 from descent_lab.messages import Message, _
 from descent_lab.parsing import as_typed
-from descent_lab.settings import SETTINGS, choice_label
 from descent_lab.teaching.homework import Checked, excusing_settings
 from descent_lab.wording import printouts
 from descent_lab.wording.findings import explain
@@ -191,7 +189,7 @@ def smallest_experiment(check: gd.Check) -> str | None:
         return _("To settle it, turn shuffling off, in your code and here, and check again.")
     if undecided(check):
         return _(
-            "To be sure, print θ after each of the first three epochs, to six digits, and check those lines."
+            "To be sure, check θ after one epoch or, better, after each of the first three, to six digits."
         )
     return None
 
@@ -214,18 +212,14 @@ def explanations(checked: Checked) -> Iterator[tuple[str, list[SlipText]]]:
 def excuse(checked: Checked) -> str | None:
     """Some slips are another exercise's rules."""
     changes = [
-        _("“{setting}” to “{value}”", setting=SETTINGS[name].label, value=_value_label(name, value))
-        for name, value in excusing_settings(checked).items()
+        f"{name} = {as_typed(value) or _('all rows')}" for name, value in excusing_settings(checked).items()
     ]
     if not changes:
         return None
-    return _("If your exercise asks for this, your code is right: set {changes}.", changes=", ".join(changes))
-
-
-def _value_label(name: str, value: Any) -> str:
-    if SETTINGS[name].choices:
-        return choice_label(name, value)
-    return _("all rows") if value is None else as_typed(value)
+    return _(
+        "If your exercise asks for this, your code is right: check it with {changes}.",
+        changes=", ".join(changes),
+    )
 
 
 def _about_the_run(checked: Checked) -> str:

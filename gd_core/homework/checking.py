@@ -14,11 +14,10 @@ from gd_core.errors import Fault, InputError
 from gd_core.homework.digits import Typed
 from gd_core.homework.judging import Judge
 from gd_core.homework.loops.exercise import Exercise
-from gd_core.homework.loops.factors import rounded
 from gd_core.homework.loops.slips import Slip
 from gd_core.homework.loops.trials import Trials
 from gd_core.homework.matching import Matcher
-from gd_core.homework.pace import rate_shown
+from gd_core.homework.pace import rate_of, rate_shown
 from gd_core.homework.printout import Layout, Logged, Reading, Series, When, layouts_for
 from gd_core.homework.result import Check, Verdict
 from gd_core.homework.views import ThetaView
@@ -27,7 +26,6 @@ from gd_core.problem.least_squares import LeastSquares
 from gd_core.trajectory import Trajectory
 
 _PATH_FRAMES = 300
-_RATE_DIGITS = 6
 _DIGITS_FOR_A_GUESS = 3
 _LINES_FOR_A_GUESS = 2  # right ones, in a log that no loop explains
 
@@ -49,27 +47,23 @@ def judge(
     empty cells, which were dropped.
     """
     epochs = plan.epochs if epochs_given else None
-    exercise = Exercise(problem, plan)
+    exercise_at = cache(lambda rate: Exercise(problem, plan.with_rate(rate)))
+
+    def judge_at(rate: float, reading: Reading) -> Judge:
+        return Judge(Matcher(Trials(exercise_at(rate), progress), reading, epochs), epochs_given, gaps)
 
     @cache
     def judge_of(reading: Reading) -> Judge:
-        paced = exercise
-        if not rate_given:
-            paced = Exercise(problem, plan.with_rate(rate_shown(problem, plan, reading, epochs)))
-        return Judge(Matcher(Trials(paced, progress), reading, epochs), epochs_given, gaps)
+        return judge_at(plan.rate if rate_given else rate_shown(problem, plan, reading, epochs), reading)
 
     @cache
     def check_of(reading: Reading) -> Check:
         check = judge_of(reading).check()
-        factors = set(check.step_factors or ())
-        if rate_given or len(factors) != 1 or 0 in factors:
+        factors = check.loops[0].factors if check.loops else None
+        if rate_given or not factors or len(set(factors)) > 1 or not (rate := rate_of(factors, check.plan)):
             return check
         # With no rate to differ from, a factor for all of θ only says that the rate was misjudged.
-        paced = plan.with_rate(rounded(check.plan.rate * abs(factors.pop()), _RATE_DIGITS))
-        return (
-            judge(problem, paced, [replace(reading, guess=False)], progress, epochs_given=epochs_given)
-            or check
-        )
+        return judge_at(rate, reading).check()
 
     def is_right(reading: Reading) -> bool:
         return judge_of(reading).is_right

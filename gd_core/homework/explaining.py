@@ -89,7 +89,11 @@ class Search:
         doubtful: list[Suspect] = []
         for found in self._rounds():
             if believed := [suspect for suspect in found if suspect.believed]:
-                return _strictest(believed)
+                # Beside one that is believed, any as simple that prints every digit is worth naming.
+                rivals = [each for each in found if not each.believed and _worth_a_doubt(each)]
+                return _strictest(believed) + [
+                    each for each in rivals if each.match.precision is Precision.ROUNDED
+                ]
             doubtful += filter(_worth_a_doubt, found)
         return doubtful
 
@@ -99,8 +103,7 @@ class Search:
         if stuck or self._plan.shuffles(self._problem.rows):
             yield found
             return
-        exact = any(each.believed and each.match.precision is Precision.ROUNDED for each in found)
-        if lead.kind is Logged.THETA and lead.when is When.END and not exact:
+        if lead.kind is Logged.THETA and lead.when is When.END:
             found += self._at_other_epochs()
         yield found
         if self._solver.numbers > 1:
@@ -133,6 +136,7 @@ class Search:
         lengths = _FIRST_LENGTHS
         if Gait.of(self._exercise, RIGHT).repeats:
             lengths = np.union1d(np.arange(1, min(2 * self._plan.epochs, _EVERY_LENGTH_TO)), _USUAL_LENGTHS)
+        lengths = lengths[np.abs(lengths - self._plan.epochs) > 1]
         found = Matcher(self._matcher.trials, self._reading, self._plan.epochs, lengths).matches([RIGHT])
         if not found:
             return []
@@ -158,7 +162,7 @@ class Search:
         yield self._solved(self._scaled([RIGHT], factors), Unknown.EACH_FACTOR)
         slipped = [loop for loop in slipped if RESCALING.isdisjoint(loop.slips)]
         yield self._solved(self._scaled(slipped, factors[:2]), Unknown.FACTOR)
-        yield self._solved(self._scaled(starts, factors), Unknown.START_AND_FACTOR)
+        yield self._solved(self._scaled(starts, [*factors, 0.1, 0.01]), Unknown.START_AND_FACTOR)
 
     def _solved_without_a_path(self) -> Iterator[list[Suspect]]:
         """Costs leave a start so much freedom that it comes last, and only if the first cost is not right."""

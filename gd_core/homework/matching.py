@@ -51,6 +51,9 @@ class Options:
     def open_to(self, loops: Sequence[Loop]) -> Any:
         return np.array([self.slip in loop.slips for loop in loops])[:, None] == self.slipped
 
+    def only(self, lines: Ints) -> "Options":
+        return replace(self, series=self.series.only(lines), steps=self.steps[:, lines])
+
     def narrowed(self, possible: Any) -> "Options":
         """`possible` is [views, timings]."""
         views = [view for view, timings in zip(self.views, possible, strict=True) if timings.any()]
@@ -151,12 +154,12 @@ class Matcher:
     ) -> tuple[list[Loop], list[Options]]:
         """What is still possible after a lenient look at a few lines of each log."""
         logs = {
-            place: np.arange(most) if most == _OPENING else spread(len(each.series.typed), most)
+            place: each.only(np.arange(most) if most == _OPENING else spread(len(each.series.typed), most))
             for place, each in enumerate(options)
             if len(each.series.typed) > _OPENING
         }
-        prints = self.prints(loops, (options[place].steps[:, lines] for place, lines in logs.items()))
-        fits = {place: _fits(prints, options[place], lines, None) for place, lines in logs.items()}
+        prints = self.prints(loops, (log.steps for log in logs.values()))
+        fits = {place: _fits(prints, log, None) for place, log in logs.items()}
         alive = np.all([each.any(axis=(1, 2)) for each in fits.values()], axis=0)
         narrowed = [
             each.narrowed(fits[place][alive].any(axis=0)) if place in fits else each
@@ -170,7 +173,7 @@ class Matcher:
         prints = self.prints(loops, (each.steps for each in options))
         found: dict[int, Match] = {}
         for precision in precisions:
-            fits = [_fits(prints, each, slice(None), precision) for each in options]
+            fits = [_fits(prints, each, precision) for each in options]
             for index in np.flatnonzero(np.all([each.any(axis=(1, 2)) for each in fits], axis=0)).tolist():
                 if index not in found:
                     firsts = (np.argwhere(each[index])[0] for each in fits)
@@ -184,10 +187,10 @@ class Matcher:
         return [found[index] for index in sorted(found)]
 
 
-def _fits(prints: Prints, options: Options, lines: Any, precision: Precision | None) -> Any:
-    """Whether these lines are as printed: [loops, views, timings]. No precision allows for all of them."""
-    typed, loops = options.series.typed[lines], prints.outcomes.loops
-    places = np.searchsorted(prints.outcomes.steps, options.steps[:, lines])
+def _fits(prints: Prints, options: Options, precision: Precision | None) -> Any:
+    """Whether its lines are as printed: [loops, views, timings]. No precision allows for all of them."""
+    typed, loops = options.series.typed, prints.outcomes.loops
+    places = np.searchsorted(prints.outcomes.steps, options.steps)
     if precision is None:
         typed, precision = replace(typed, units=2 * typed.units), Precision.FLOAT32
     fits = np.zeros((len(loops), len(options.views), len(places)), dtype=bool)

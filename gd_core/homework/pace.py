@@ -1,72 +1,46 @@
-"""The rate and the epochs that a path shows, for an exercise that does not give them."""
+"""The learning rate that a path shows, for an exercise that does not give it."""
 
+import math
 from dataclasses import replace
 
-import numpy as np
-
+from gd_core.homework.explaining import Search
 from gd_core.homework.loops.exercise import Exercise
 from gd_core.homework.loops.factors import rounded
-from gd_core.homework.loops.slips import RESCALING, RIGHT, Loop, single_slips, usual_forms
 from gd_core.homework.loops.trials import Trials
-from gd_core.homework.matching import SOLVED, Matcher
+from gd_core.homework.matching import Matcher
 from gd_core.homework.printout import Reading
-from gd_core.homework.solving import Solver, Unknown
-from gd_core.homework.starts import likely_starts
+from gd_core.homework.solving import Solver
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
 
-_MOST_DIGITS = 10
-_ROUGH_DIGITS = 2
+_NOBODYS_RATE = 1 / (3 * math.pi)  # against it, any path has a step factor
+_FROZEN = 1e-4  # of the largest factor
+_AS_GOOD = 1e-5  # a rounder rate within this share is taken in place of a solved one
 
 
 def rate_shown(problem: LeastSquares, plan: Plan, reading: Reading, epochs: int | None) -> float:
-    """The roundest rate at which some loop prints the path, or else the one that comes nearest."""
-    plan = plan.with_rate(1 / problem.curvatures[0] if plan.rule.linear else 0.1)
+    """The rate at which some loop prints the path, or at least its opening; or else the nearest."""
+    plan = plan.with_rate(_NOBODYS_RATE / (problem.curvatures[0] if plan.rule.linear else 1))
     trials, path = Trials(Exercise(problem, plan)), reading.lead
-    opening = replace(
-        path, typed=path.typed[:2], counters=None if path.counters is None else path.counters[:2]
-    )
-    nearest = 1.0
-    for series, total in ((path, epochs), (replace(opening, gap=None), 2)):
+    opening = replace(path.only(slice(2)), gap=None)
+    for series, total in ((path, epochs), (opening, 2)):
         matcher = Matcher(trials, Reading((series,)), total)
-        solver = Solver(matcher)
-        likely = solver.likely_factors() if solver.numbers else []
-        if likely and (rate := _solved_rate(matcher, solver, likely)):
-            return rate
-        nearest = likely[0] if likely else nearest
-    return rounded(abs(nearest) * plan.rate, _ROUGH_DIGITS)
+        for suspect in Search(matcher).suspects():
+            if rate := rate_of(suspect.loop.factors or (), plan):
+                return rate
+    solver = Solver(matcher)
+    nearest = solver.likely_factors() if solver.numbers else []
+    return rounded(abs(next(iter(nearest), 1)) * plan.rate, 2)
 
 
-def _solved_rate(matcher: Matcher, solver: Solver, likely: list[float]) -> float | None:
-    exercise = matcher.exercise
-    seeds = [(factor,) * exercise.width for factor in likely]
-    singles = filter(matcher.shows, usual_forms(single_slips(exercise.problem, exercise.plan)))
-    slipped = [loop for loop in singles if RESCALING.isdisjoint(loop.slips)]
-    starts = [Loop(start=start) for start in likely_starts(matcher, RIGHT)]
-    for bases, unknown in (
-        ([RIGHT], Unknown.FACTOR),
-        (slipped, Unknown.FACTOR),
-        (starts, Unknown.START_AND_FACTOR),
-        ([RIGHT], Unknown.EACH_FACTOR),
-    ):
-        solved = solver.solved([loop.with_factors(seed) for seed in seeds for loop in bases], unknown)
-        for match in matcher.matches(solved, SOLVED)[:1] if solved else []:
-            return _roundest(matcher, match.loop)
-    return None
-
-
-def _roundest(matcher: Matcher, loop: Loop) -> float | None:
-    """Where the entries of θ move at different rates, the last one that moves sets the rate."""
-    factors = np.array(loop.factors)
-    moving = factors[np.abs(factors) > 1e-4 * np.abs(factors).max()]
-    if not len(moving):
-        return None
-    rate = abs(float(moving[-1])) * matcher.exercise.plan.rate
-    rates = [rounded(rate, digits) for digits in range(1, _MOST_DIGITS + 1)]
-    tried = [
-        loop.with_factors(np.where(factors == moving[-1], factors * each / rate, factors)) for each in rates
-    ]
-    # A solved start suits the solved rate best, so it is enough for a round one to come very near.
-    near = [each for each in rates if loop.start and abs(each / rate - 1) < 1e-3]
-    fitting = [rates[tried.index(match.loop)] for match in matcher.matches(tried, SOLVED)]
-    return min([*near, *fitting, rate], key=lambda each: len(f"{each:.15e}".partition("e")[0].rstrip("0")))
+def rate_of(factors: tuple[float, ...], plan: Plan) -> float | None:
+    """Where the entries of θ move at different rates, it is the roundest, or the last."""
+    moving = [abs(factor) for factor in factors[::-1] if abs(factor) > _FROZEN * max(map(abs, factors))]
+    rates = [factor * plan.rate for factor in moving]
+    plain = (
+        rounded(rate, digits)
+        for digits in range(1, 5)
+        for rate in rates
+        if math.isclose(rounded(rate, digits), rate, rel_tol=_AS_GOOD)
+    )
+    return next(plain, rates[0] if rates else None)

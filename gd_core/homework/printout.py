@@ -1,7 +1,7 @@
 """What a program printed, as series of θ or of costs, and the steps at which it may have printed them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -40,6 +40,11 @@ class Series:
     counters: Ints | None = None  # the lines' own increasing numbers
     gap: int | None = None  # lines were elided after this many
     length: int | None = None  # how many there were, if the printout says
+
+    def only(self, lines: Ints | slice) -> "Series":
+        return replace(
+            self, typed=self.typed[lines], counters=None if self.counters is None else self.counters[lines]
+        )
 
     @property
     def is_path(self) -> bool:

@@ -11,11 +11,11 @@ from gd_core.arrays import Floats, Ints
 from gd_core.homework.digits import Typed
 from gd_core.homework.loops.slips import RIGHT, Loop
 from gd_core.homework.matching import Matcher, Options, spread
-from gd_core.homework.views import CostView, Prints, View
+from gd_core.homework.views import CostView, View
 
 _FACTORS = np.concatenate([-np.geomspace(1e3, 1e-5, 97), np.geomspace(1e-7, 1e5, 193)])
 _BEST_FACTORS = 8
-_TIMINGS = 3  # tried for each first guess
+_READINGS = 3  # views and timings, tried for each first guess
 _FIRST_LINES, _FIRST_COSTS, _MORE_LINES = 3, 7, 24
 _MOST_KEPT = 30
 _ROUNDS = 12
@@ -78,15 +78,17 @@ class Solver:
     def __init__(self, matcher: Matcher, polishing: bool = False) -> None:
         self._polishing, self._rounding = polishing, _FLOAT64 if polishing else _FLOAT32
         self._matcher, self._exercise = matcher, matcher.exercise
-        lead = matcher.reading.lead
+        lead = self._lead = matcher.reading.lead
         used = [each for each in matcher.options if each.series is lead or polishing or not lead.is_path]
         used.sort(key=lambda each: each.series is not lead)
-        self._options = [each for each in used if each.series.typed.modest_lines.size]
+        used = [each.only(lines) for each in used if len(lines := each.series.typed.modest_lines)]
+        self.numbers = sum(each.series.typed.values.size for each in used)  # that there are to solve from
 
-    @property
-    def numbers(self) -> int:
-        """How many there are to solve from."""
-        return sum(each.series.typed[each.series.typed.modest_lines].values.size for each in self._options)
+        # It fits the first lines, where a poor guess is not yet far out, and then more from all over.
+        self._stages = [[each.only(spread(len(each.series.typed), _MORE_LINES)) for each in used]]
+        first = _FIRST_LINES if lead.is_path else _FIRST_COSTS
+        if len(lead.typed) > first and not polishing:
+            self._stages.insert(0, [each.only(np.arange(len(each.series.typed))[:first]) for each in used])
 
     def likely_factors(self) -> list[float]:
         """Of the right loop: the dips in its misfit, over every size and either sign, the deepest first."""
@@ -106,39 +108,24 @@ class Solver:
         directions = unknown.directions(exercise.width, exercise.problem.intercept)
         if not guesses or self.numbers <= len(directions):
             return []
-        most = max(4, _MOST_WORK // (_TIMINGS * (len(directions) + 1) * exercise.width**2))
+        most = max(4, _MOST_WORK // (_READINGS * (len(directions) + 1) * exercise.width**2))
         attempts = self._attempts(list(guesses[:most]))
         found: list[Loop] = []
-        for lines in self._stages:
-            attempts = self._improved(attempts, directions, lines)
+        for stage in self._stages:
+            attempts = self._improved(attempts, directions, stage)
             # Later lines pin the numbers down, unless the rule has by then blown rounding up.
             found = attempts.as_loops(unknown) + ([] if exercise.plan.rule.linear else found)
         return found[:_MOST_KEPT]
 
-    @property
-    def _stages(self) -> list[int]:
-        """How many lines to fit: the first ones, and then more from all over."""
-        lead = self._options[0].series
-        if self._polishing:
-            return [_MORE_LINES]
-        first = _FIRST_LINES if lead.is_path else _FIRST_COSTS
-        return [first, _MORE_LINES] if len(lead.typed) > first else [_MORE_LINES]
-
-    def _lines(self, options: Options, most: int) -> Ints:
-        usable = options.series.typed.modest_lines
-        return usable[spread(len(usable), most)] if most == _MORE_LINES else usable[:most]
-
     def _misfits(self, loops: list[Loop], settings: Floats) -> list[Floats]:
         """For each series: [loops, views, timings]."""
-        lines = [self._lines(each, self._stages[0]) for each in self._options]
-        steps = [each.steps[:, chosen] for each, chosen in zip(self._options, lines, strict=True)]
-        prints, found = self._matcher.prints(loops, steps, settings), []
-        for options, chosen, timings in zip(self._options, lines, steps, strict=True):
-            typed, places = options.series.typed[chosen], np.searchsorted(prints.outcomes.steps, timings)
+        prints, found = self._matcher.prints(loops, (each.steps for each in self._stages[0]), settings), []
+        for options in self._stages[0]:
+            places = np.searchsorted(prints.outcomes.steps, options.steps)
             misfits = np.full((len(loops), len(options.views), len(places)), np.inf)
             for index, view in enumerate(options.views):
                 if prints.differs(view):
-                    gaps = self._gaps(prints.values(view)[:, places], typed, view)
+                    gaps = self._gaps(prints.values(view)[:, places], options.series.typed, view)
                     misfits[:, index] = np.square(gaps).sum(axis=(2, 3))
             found.append(np.where(options.open_to(loops)[:, None] & ~np.isnan(misfits), misfits, np.inf))
         return found
@@ -147,29 +134,27 @@ class Solver:
         """Each guess under the few readings of the lead series that suit it best."""
         settings = self._matcher.trials.settings(guesses)
         misfits = self._misfits(guesses, settings)
-        ranks = [np.argsort(each.reshape(len(guesses), -1), kind="stable") for each in misfits]
-        readings = 1 if self._polishing else _TIMINGS if self._options[0].series.is_path else 2 * _TIMINGS
-        tried = ranks[0][:, :readings]
-        flat = [tried.T.ravel(), *(np.tile(each[:, 0], tried.shape[1]) for each in ranks[1:])]
-        choices = [np.divmod(each, table.shape[2]) for each, table in zip(flat, misfits, strict=True)]
-        repeats = tried.shape[1]
-        return Attempts(
-            guesses * repeats, np.tile(settings, (repeats, 1, 1)), np.array(choices).transpose(2, 0, 1)
-        )
+        count = 1 if self._polishing else _READINGS if self._lead.is_path else 2 * _READINGS
+        count = min(count, misfits[0][0].size)
+        choices = []
+        for place, table in enumerate(misfits):
+            ranked = np.argsort(table.reshape(len(guesses), -1), kind="stable").T
+            best = ranked[:count] if place == 0 else ranked[[0] * count]
+            choices.append(np.divmod(best.ravel(), table.shape[2]))
+        return Attempts(guesses * count, np.tile(settings, (count, 1, 1)), np.transpose(choices, (2, 0, 1)))
 
-    def _improved(self, attempts: Attempts, directions: Floats, lines: int) -> Attempts:
-        """Those that end close to these lines; or all, if they were close before polishing."""
+    def _improved(self, attempts: Attempts, directions: Floats, stage: list[Options]) -> Attempts:
+        """Those that end close to the stage's lines; or all, if they were close before polishing."""
         settings, active = attempts.settings.copy(), np.arange(len(attempts.loops))
         misfits = np.full((_ROUNDS, len(active)), np.inf)
         close = np.zeros(len(active), dtype=bool)
-        lone_result = len(self._options[0].series.typed) == 1
         for round_ in range(_ROUNDS):
             if not len(active):
                 break
             moves = directions * self._whole_changes(settings[active])[:, None]
             nudged = settings[active, None] + _NUDGE * np.insert(moves, 0, 0, axis=1)
             crowd = replace(attempts[active.repeat(nudged.shape[1])], settings=np.concatenate(nudged))
-            gaps = self._chosen_gaps(crowd, lines).reshape(*nudged.shape[:2], -1)
+            gaps = self._chosen_gaps(crowd, stage).reshape(*nudged.shape[:2], -1)
             finite = np.isfinite(gaps).all(axis=(1, 2))
             active, gaps, moves = active[finite], gaps[finite], moves[finite]
             changes, left = _gauss_newton(gaps[:, 0], (gaps[:, 1:] - gaps[:, :1]) / _NUDGE)
@@ -179,7 +164,7 @@ class Solver:
             # One round may overshoot, but two should gain.
             gaining = (left < _STALLED * now) & (now < _STALLED * misfits[round_ - 2, active])
             active = active[gaining & ~close[active]]
-            if lone_result and close.any():  # any other fit to it would take as long, and say no more
+            if len(self._lead.typed) == 1 and close.any():  # another fit to a lone result says no more
                 break
         return replace(attempts, settings=settings)[np.flatnonzero(close | self._polishing)]
 
@@ -190,52 +175,36 @@ class Solver:
         sizes[:, 1] += np.abs(self._exercise.problem.exact_theta).max() or 1.0
         return sizes
 
-    def _chosen_gaps(self, attempts: Attempts, most: int) -> Floats:
+    def _chosen_gaps(self, attempts: Attempts, stage: list[Options]) -> Floats:
         """[attempts, numbers], each attempt under its own views and timings."""
-        lines = [self._lines(each, most) for each in self._options]
-        steps = [
-            each.steps[:, chosen][attempts.choices[:, place, 1]]
-            for place, (each, chosen) in enumerate(zip(self._options, lines, strict=True))
-        ]
-        prints = self._matcher.prints(attempts.loops, steps, attempts.settings)
-        parts = [
-            self._gaps_under(prints, options, chosen, timings, attempts.choices[:, place, 0])
-            for place, (options, chosen, timings) in enumerate(zip(self._options, lines, steps, strict=True))
-        ]
+        views, timings = attempts.choices.T
+        steps = [options.steps[chosen] for options, chosen in zip(stage, timings, strict=True)]
+        prints, parts = self._matcher.prints(attempts.loops, steps, attempts.settings), []
+        for options, chosen, moments in zip(stage, views, steps, strict=True):
+            typed, places = options.series.typed, np.searchsorted(prints.outcomes.steps, moments)
+            gaps = np.empty((len(chosen), *typed.values.shape))
+            for index in np.unique(chosen).tolist():
+                members, view = np.flatnonzero(chosen == index), options.views[index]
+                gaps[members] = self._gaps(
+                    prints.values(view)[members[:, None], places[members]], typed, view
+                )
+            parts.append(gaps.reshape(len(chosen), -1))
         return np.concatenate(parts, axis=1)
-
-    def _gaps_under(self, prints: Prints, options: Options, lines: Ints, steps: Ints, views: Ints) -> Floats:
-        typed, places = options.series.typed[lines], np.searchsorted(prints.outcomes.steps, steps)
-        gaps = np.empty((len(views), *typed.values.shape))
-        for index in np.unique(views).tolist():
-            members, view = np.flatnonzero(views == index), options.views[index]
-            gaps[members] = self._gaps(prints.values(view)[members[:, None], places[members]], typed, view)
-        return gaps.reshape(len(views), -1)
 
     def _gaps(self, values: Floats, typed: Typed, view: View) -> Any:
         """In tolerances. Far off they grow as a logarithm, so that a run that explodes can be fitted too."""
-        sizes = np.abs(typed.values)
+        problem, sizes = self._exercise.problem, np.abs(typed.values)
         tolerance = typed.units / 2 + self._rounding * (sizes + 0.05 * sizes.max(axis=1, keepdims=True))
-        scale: Any = self._typical(view)
         if isinstance(view, CostView):  # a cost may also fall through many powers of ten
-            scale = np.minimum(sizes + tolerance, scale)
-        return (
-            (np.arcsinh(values / scale) - np.arcsinh(typed.values / scale))
-            * np.hypot(scale, sizes)
-            / tolerance
-        )
-
-    def _typical(self, view: View) -> float:
-        problem = self._exercise.problem
-        if isinstance(view, CostView):
-            return (
-                float(view.of(problem.least_error_sum + problem.excess(np.zeros(problem.size)), problem.rows))
+            at_zero = view.of(problem.least_error_sum + problem.excess(np.zeros(problem.size)), problem.rows)
+            scale = np.minimum(sizes + tolerance, at_zero or 1.0)
+        else:
+            scale = (
+                np.abs(problem.exact_theta if view.scaled else problem.unscale(problem.exact_theta)).max()
                 or 1.0
             )
-        return (
-            float(np.abs(problem.exact_theta if view.scaled else problem.unscale(problem.exact_theta)).max())
-            or 1.0
-        )
+        gaps = np.arcsinh(values / scale) - np.arcsinh(typed.values / scale)
+        return gaps * np.hypot(scale, sizes) / tolerance
 
 
 def _gauss_newton(gaps: Floats, slopes: Floats) -> tuple[Floats, Floats]:

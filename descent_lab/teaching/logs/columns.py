@@ -11,7 +11,7 @@ from descent_lab.teaching.logs.labels import Known, Role
 from descent_lab.teaching.logs.records import ELIDED, Field, Record, records_of, shape_of, words_of
 from gd_core.homework import digits
 
-_LONGEST_COUNTER = 12  # digits
+_LARGEST_COUNTER = 10**12
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,12 +107,8 @@ def columns_of(text: str, known: Known) -> tuple[list[Column], list[int]]:
         if len(numbers) > 1 or not records or records[0][2] is None:
             numbered.append(line)
         for record, signature, counter in records:
-            if (
-                counter is not None
-                and len(numbers[counter]) <= _LONGEST_COUNTER
-                and numbers[counter].isdigit()
-            ):
-                announced = int(numbers[counter])
+            if counter is not None:
+                announced = _whole_number(numbers[counter])
             block = blocks.setdefault(signature, _Block())
             block.entries.append((record, numbers))
             block.lines.append(line)
@@ -131,42 +127,24 @@ def _counter_slot(record: Record) -> int | None:
 
 
 def _columns(block: _Block, known: Known) -> Iterator[Column]:
-    fields = block.entries[0][0]
-    gap = block.gap if block.gap != len(block.lines) else None
-    columns = [
-        Column(
-            each,
-            [_cells(record[place].slots, numbers) for record, numbers in block.entries],
-            block.lines,
-            gap=gap,
-        )
-        for place, each in enumerate(fields)
-    ]
-    if len(block.lines) == 1:
+    (fields, numbers), count = block.entries[0], len(block.lines)
+    gap = block.gap if block.gap != count else None
+    columns = []
+    for place, each in enumerate(fields):
+        rows = [_cells(record[place].slots, printed) for record, printed in block.entries]
+        columns.append(Column(each, rows, block.lines, gap=gap))
+    if count == 1:
         length = next(
-            (
-                int(each.rows[0][0])
-                for each in columns
-                if each.source.label == LENGTH and each.rows[0][0].isdigit()
-            ),
-            None,
+            (_whole_number(each.rows[0][0]) for each in columns if each.source.label == LENGTH), None
         )
-        columns = [replace(_unfolded(each, block.entries[0][1]), length=length) for each in columns]
-    counters = _counters(block, columns)
+        columns = [replace(_unfolded(each, numbers), length=length) for each in columns]
+    counters, first = _counters(block, columns), columns[0]
+    uncounted = counters is None or len(counters) != len(first.rows)
+    if first.role is Role.BARE and uncounted and _opens_with_counter(first, len(columns), known):
+        counters, columns[0] = _whole_numbers(first), first.cells(slice(1, None))
     for column in columns:
-        if column.role is Role.COUNTER and len(column.rows) == len(block.lines):
-            continue
-        own = counters if len(column.rows) == len(block.lines) else None
-        if (
-            column.role is Role.BARE
-            and column is columns[0]
-            and own is None
-            and _opens_with_counter(column, len(columns), known)
-        ):
-            counters = own = _whole_numbers(column)
-            column = column.cells(slice(1, None))
-        if column.width:
-            yield replace(column, counters=own)
+        if column.width and column.role is not Role.COUNTER:
+            yield replace(column, counters=counters if len(counters or ()) == len(column.rows) else None)
 
 
 def _cells(slots: list[int] | tuple[int, ...], numbers: list[str]) -> list[str]:
@@ -191,13 +169,16 @@ def _counters(block: _Block, columns: list[Column]) -> list[int] | None:
     return next(filter(_increasing, own), own[0] if own else None)
 
 
+def _whole_number(cell: str) -> int | None:
+    """In a matrix, a counter is printed as the other numbers are."""
+    value = -1.0 if cell == digits.ELIDED else float(cell)
+    return int(value) if value.is_integer() and 0 <= value < _LARGEST_COUNTER else None
+
+
 def _whole_numbers(column: Column) -> list[int] | None:
-    """The rows' first cells. In a matrix, a counter is printed as the other numbers are."""
-    if any(row[0] == digits.ELIDED for row in column.rows):
-        return None
-    firsts = [float(row[0]) for row in column.rows]
-    whole = all(first.is_integer() and 0 <= first < 10**_LONGEST_COUNTER for first in firsts)
-    return list(map(int, firsts)) if whole else None
+    """The rows' first cells, if all are whole."""
+    firsts = [number for row in column.rows if (number := _whole_number(row[0])) is not None]
+    return firsts if len(firsts) == len(column.rows) else None
 
 
 def _increasing(counters: list[int]) -> bool:

@@ -18,12 +18,17 @@ def as_text(history: Any) -> str:
         ]
         named = all(isinstance(name, str) for name in history.columns)
         return "\n".join([", ".join(history.columns), *rows] if named else rows)
-    history = _plain(history)
-    if isinstance(history, Mapping) or not isinstance(history, Iterable):
-        return _written(history)
-    lines = list(map(_written, history))
-    # A few entries may be all that a function returned: w, b and the costs.
-    if len(lines) > 3 and len({line.count(",") for line in lines if line.startswith("[")}) > 1:
+    if hasattr(history, "items"):  # a dict or a Series, keyed by name or by epoch
+        return "\n".join(f"{key}: {_written(value)}" for key, value in history.items())
+    entries = _plain(history)
+    if not isinstance(entries, Iterable):
+        return _written(entries)
+    lines = list(map(_written, entries))
+    # A tuple may be all that a function returned: w, b and the costs.
+    if (
+        not isinstance(history, tuple)
+        and len({line.count(",") for line in lines if line.startswith("[")}) > 1
+    ):
         raise Refusal("The history's entries differ in length. Pass one θ, or one cost, for each epoch.")
     return "\n".join(lines)
 

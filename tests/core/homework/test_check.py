@@ -267,6 +267,8 @@ def test_a_loop_that_prints_every_digit_beats_one_that_needs_float32():
     """Twice the epochs end within five digits of twice the gradient."""
     settings = {"rate": 0.001, "epochs": 10_000}
     assert final(student(rate=0.001, epochs=20_000), 12, **settings).explanations == [("other-epochs",)]
+    both = final(student(rate=0.001, epochs=20_000), 5, **settings).explanations
+    assert {("mse-gradient",), ("other-epochs",)} <= set(both)
 
 
 def test_batch_descent_where_the_exercise_has_sgd():

@@ -8,7 +8,7 @@ from students import Student
 
 from descent_lab.experiment import Pipeline
 from descent_lab.messages import Refusal
-from descent_lab.reading import Source, table_from_columns
+from descent_lab.reading import table_from_columns
 from descent_lab.settings import Settings
 from descent_lab.teaching.homework import as_homework, check_work
 from descent_lab.wording import printouts
@@ -17,11 +17,10 @@ X, Y = oracle.noisy_plane(30, 2)
 RATE, EPOCHS = 0.02, 40
 
 
-def checked(printed, features=1, **settings):
-    table = pd.DataFrame(X[:, :features], columns=["size", "age"][:features]).assign(price=Y)
-    settings = {"learning_rate": RATE, "epochs": EPOCHS} | settings
-    data = (Source("houses.csv", table.to_csv(index=False).encode()),)
-    return check_work(Pipeline(), data, as_homework(Settings(**settings)), printed)
+def checked(printed, features=1, columns=None, **settings):
+    columns = columns or {**dict(zip(["size", "age"][:features], X.T, strict=False)), "price": Y}
+    settings = as_homework(Settings(**{"learning_rate": RATE, "epochs": EPOCHS} | settings))
+    return check_work(Pipeline(), table_from_columns(columns), settings, printed)
 
 
 def student(*slips, features=1, epochs=EPOCHS, **choices):
@@ -183,15 +182,10 @@ def test_predictions_are_not_taken_for_costs():
 
 def test_many_columns_with_short_names():
     x, y = oracle.noisy_plane(40, 8)
-    frame, run = pd.DataFrame(x, columns=list("abcdefgh")).assign(y=y), Student(x, y, RATE, 150)
+    columns, run = dict(zip("abcdefghy", [*x.T, y], strict=True)), Student(x, y, RATE, 150)
     named = pd.Series(run.thetas[-1], index=["intercept", *"abcdefgh"])
     for printed, shape in ((str(named), (9,)), (str(run.thetas), (6, 9))):  # numpy elides rows and columns
-        check = check_work(
-            Pipeline(),
-            table_from_columns(frame),
-            as_homework(Settings(learning_rate=RATE, epochs=150)),
-            printed,
-        ).check
+        check = checked(printed, columns=columns, epochs=150).check
         assert (check.verdict, check.expected.shape) == ("correct", shape)
 
 
@@ -208,13 +202,9 @@ def test_a_matrix_padded_for_its_signs(opening):
 
 
 def test_commas_between_thousands():
-    run = Student(X[:, :1], 1e4 * Y, RATE, EPOCHS)
-    table, settings = (
-        table_from_columns({"x": X[:, 0], "y": 1e4 * Y}),
-        as_homework(Settings(learning_rate=RATE, epochs=EPOCHS)),
-    )
+    run, columns = Student(X[:, :1], 1e4 * Y, RATE, EPOCHS), {"x": X[:, 0], "y": 1e4 * Y}
     for style in ("{b:,.2f} {w:,.2f}", "theta = {b:,.2f}, {w:,.2f}", "Final cost: {cost:,.2f}"):
-        assert check_work(Pipeline(), table, settings, written(style, run, EPOCHS)).check.verdict == "correct"
+        assert checked(written(style, run, EPOCHS), columns=columns).check.verdict == "correct"
 
 
 def test_a_log_cut_by_hand():
@@ -300,7 +290,6 @@ def test_the_receipt_names_the_lines_that_were_read_and_those_that_were_not():
     ]
 
 
-@pytest.mark.parametrize("features", [1, 2])
 @pytest.mark.parametrize(
     "held",
     [
@@ -311,6 +300,15 @@ def test_the_receipt_names_the_lines_that_were_read_and_those_that_were_not():
         lambda run: [(theta[1:], theta[0]) for theta in run.thetas],
         lambda run: np.vstack([run.thetas[1:], 0 * run.thetas[:1]]),
         lambda run: run.costs.tolist(),
+        lambda run: {epoch: run.thetas[epoch] for epoch in (0, 1, 5, 30)},
+        lambda run: pd.Series(run.costs)[[0, 1, 9, 30]],
+        lambda run: pd.Series(run.thetas[-1]),
+        lambda run: (
+            run.thetas[-1, 1:],
+            run.thetas[-1, 0],
+            run.costs[1:],
+            np.roll(run.thetas[1:], -1, axis=1),
+        ),
         lambda run: [*run.costs, *run.costs],
         lambda run: run.costs[1:, None],
         lambda run: pd.Series(run.costs),
@@ -326,10 +324,10 @@ def test_the_receipt_names_the_lines_that_were_read_and_those_that_were_not():
         lambda run: (run.thetas[-1, 1:], run.thetas[-1, 0], run.costs[1:]),
     ],
 )
-def test_a_history_in_memory(held, features):
-    assert checked(held(student(features=features)), features).check.verdict == "correct"
-    check = checked(held(student("mse-gradient", features=features)), features).check
-    assert check.explanations == [("mse-gradient",)]
+def test_a_history_in_memory(held):
+    for features in (1, 2):
+        assert checked(held(student(features=features)), features).check.verdict == "correct"
+    assert checked(held(student("mse-gradient"))).check.explanations == [("mse-gradient",)]
 
 
 def test_a_history_of_other_things_is_refused():

@@ -88,4 +88,4 @@ def test_nan_names_no_culprit():
     said = report(None, [np.nan, np.nan], learning_rate=0.1, epochs=2000)
     assert said.startswith("Cannot tell")
     assert "# wrong" not in said
-    assert "print θ after each of the first three epochs" in said
+    assert "check θ after one epoch" in said
