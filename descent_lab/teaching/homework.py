@@ -1,29 +1,22 @@
 """Check what a student's own code gave, against the right run of their exercise."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 import gd_core as gd
-from descent_lab.experiment import Data, Experiment, Pipeline, Progress
+from descent_lab.experiment import Data, Pipeline, Progress
 from descent_lab.faults import refusing
 from descent_lab.messages import Refusal
 from descent_lab.settings import Settings
-from descent_lab.teaching.logs import MOST_LINES, Known, Printout, as_text, read_printout
+from descent_lab.teaching.logs import MOST_LINES, Known, as_text, read_printout
+from descent_lab.wording.printouts import Checked as Checked
 from gd_core.homework.checking import judge
 from gd_core.homework.printout import Reading, When
 
 ASSUMED = {"scale": "none", "order": "file"}
-
-
-@dataclass(frozen=True, eq=False)
-class Checked:
-    experiment: Experiment  # the right run
-    check: gd.Check
-    printout: Printout
-    asked: Settings  # without the rate, epochs or start that only the printout showed
 
 
 def as_homework(settings: Settings, stated: Collection[str] = ()) -> Settings:
@@ -74,7 +67,10 @@ def check_work(
     shown: dict[str, Any] = {"learning_rate": check.plan.rate, "epochs": check.plan.epochs}
     if check.plan.start != outline.run.plan.start:
         shown["start"] = check.plan.start
-    return Checked(pipeline.run(data, settings.changed(shown)), check, printout, settings)
+    lines = [printout.lines[each.series] for each in check.compared]
+    unused = sorted(set(printout.numbered_lines).difference(*lines))
+    experiment = pipeline.run(data, settings.changed(shown))
+    return Checked(experiment, check, settings, lines, unused, _excusing_settings(check))
 
 
 def _shows_enough(reading: Reading, settings: Settings) -> bool:
@@ -93,9 +89,7 @@ def _unreadable(known: Known) -> Refusal:
     )
 
 
-def excusing_settings(checked: Checked) -> dict[str, Any]:
-    """The settings of an exercise for which the first explanation is right code, if there are any."""
-    check = checked.check
+def _excusing_settings(check: gd.Check) -> dict[str, Any]:
     if check.verdict != gd.Verdict.EXPLAINED:
         return {}
     loop, cost = check.loops[0], check.problem.convention

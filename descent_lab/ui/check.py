@@ -4,7 +4,7 @@ import streamlit as st
 
 from descent_lab.messages import Refusal, _, language
 from descent_lab.settings import Settings
-from descent_lab.teaching.homework import Checked, check_work, excusing_settings
+from descent_lab.teaching.homework import Checked, check_work
 from descent_lab.teaching.homework_scene import check_scene
 from descent_lab.ui import sidebar, text
 from descent_lab.ui.player import play
@@ -79,8 +79,10 @@ def _offer_next_steps(session: Session, checked: Checked, printed: str) -> None:
         set_outdated((printed, epochs))
         session.change({"epochs": 1})
 
-    if changes := excusing_settings(checked):
-        st.button(_("My exercise asks for this"), key="excuse", on_click=session.change, args=(changes,))
+    if checked.excuse:
+        st.button(
+            _("My exercise asks for this"), key="excuse", on_click=session.change, args=(checked.excuse,)
+        )
     if checks.undecided(checked.check) and not checked.check.is_log and epochs and epochs > 1:
         st.button(_("Set epochs to 1"), key="one_epoch", on_click=one_epoch)
 

@@ -7,11 +7,11 @@ import numpy as np
 import gd_core as gd
 from descent_lab.messages import Message, _
 from descent_lab.parsing import as_typed
-from descent_lab.teaching.homework import Checked, excusing_settings
 from descent_lab.wording import printouts
 from descent_lab.wording.findings import explain
 from descent_lab.wording.markup import html_table, tag, text_table
 from descent_lab.wording.numbers import brief
+from descent_lab.wording.printouts import Checked
 from descent_lab.wording.slips import SLIPS, SlipText, describe
 from descent_lab.wording.verdict import data_notes, settings_summary
 from gd_core.homework.printout import Logged, When
@@ -211,9 +211,7 @@ def explanations(checked: Checked) -> Iterator[tuple[str, list[SlipText]]]:
 
 def excuse(checked: Checked) -> str | None:
     """Some slips are another exercise's rules."""
-    changes = [
-        f"{name} = {as_typed(value) or _('all rows')}" for name, value in excusing_settings(checked).items()
-    ]
+    changes = [f"{name} = {as_typed(value) or _('all rows')}" for name, value in checked.excuse.items()]
     if not changes:
         return None
     return _(

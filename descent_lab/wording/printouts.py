@@ -1,12 +1,15 @@
 """How a printout was read, and where it first differs from the right run."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 import gd_core as gd
+from descent_lab.experiment import Experiment
 from descent_lab.messages import Message, _, ngettext
-from descent_lab.teaching.homework import Checked
+from descent_lab.settings import Settings
 from descent_lab.wording.markup import Grid
 from descent_lab.wording.numbers import brief, precise, vector
 from gd_core.arrays import Floats
@@ -46,6 +49,18 @@ _CONVENTIONS = {
 }
 
 
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """All that the answer to a check is written from."""
+
+    experiment: Experiment  # the right run
+    check: gd.Check
+    asked: Settings  # without the rate, epochs or start that only the printout showed
+    lines: list[list[int]]  # where each compared series stands in the text, from 1
+    unused_lines: list[int]  # with numbers that were not read
+    excuse: dict[str, Any]  # the settings, if any, for which the first explanation is right code
+
+
 def shortened(texts: list[str]) -> str:
     shown = texts if len(texts) <= _MOST_ENTRIES else [*texts[:3], "…", *texts[-2:]]
     return shown[0] if len(shown) == 1 else vector(shown)
@@ -79,11 +94,9 @@ def conventions(check: gd.Check) -> Iterator[str]:
 
 
 def receipt(checked: Checked) -> Iterator[str]:
-    check, printout = checked.check, checked.printout
-    used: set[int] = set()
-    for compared in check.compared:
-        lines, epochs = printout.lines[compared.series], check.epochs_of(compared)
-        used.update(lines)
+    check = checked.check
+    for compared, lines in zip(check.compared, checked.lines, strict=True):
+        epochs = check.epochs_of(compared)
         where = (
             _("Line {line:,}", line=lines[0])
             if len(lines) == 1
@@ -100,7 +113,7 @@ def receipt(checked: Checked) -> Iterator[str]:
             )
         else:
             yield _("{where}: {name} at epoch {epoch:,}.", where=where, name=_name(compared), epoch=epochs[0])
-    if unused := [line for line in printout.numbered_lines if line not in used]:
+    if unused := checked.unused_lines:
         named = [f"{line:,}" for line in unused[:_MOST_LINES_NAMED]] + ["…"] * (
             len(unused) > _MOST_LINES_NAMED
         )

@@ -48,7 +48,7 @@ class Typed:
         units = np.where(borrows & (neighbours > 0), np.minimum(units, neighbours), units)
         if len(lines) == 1 < len(tokens) and all("e" in token for token in tokens):
             # numpy pads θ.round(2) with zeros to print it as [1.402e+01 3.930e+00 -1.000e-02].
-            unpadded = [_parse(re.sub(r"(\.\d*?)0*e", r"\1e", token))[1] for token in tokens]
+            unpadded = [_parse(re.sub(r"(\d\.\d*?)0*e", r"\1e", token))[1] for token in tokens]
             units = np.maximum(units, np.reshape(unpadded, values.shape).min(axis=1, keepdims=True))
         bare_zeros = ((values == 0) & (units == 1)).all(axis=1, keepdims=True)
         return cls(values, np.where(bare_zeros, _EXACT, units))

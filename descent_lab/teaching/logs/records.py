@@ -55,7 +55,7 @@ def shape_of(line: str) -> tuple[str, list[str]]:
     marks = (WHOLE if number.isdigit() else REAL for number in numbers)
     words = NUMBER.split(line.replace(WHOLE, " ").replace(REAL, " "))
     shape = "".join(word + mark for word, mark in zip(words, marks, strict=False)) + words[-1]
-    return " ".join(shape.split()), ["nan" if number == "na" else number for number in numbers]
+    return " ".join(shape.split()), ["nan" if number.endswith("na") else number for number in numbers]
 
 
 def words_of(text: str) -> str:
