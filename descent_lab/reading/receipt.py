@@ -110,10 +110,10 @@ def describe_values(columns: Sequence[Column]) -> list[Message]:
     receipt = []
     for column in columns:
         name = brief(column.name)
-        if column.sign:
-            receipt.append(
-                Message("Currency and percent signs in “{column}” were left off: 12% is 12.", column=name)
-            )
+        if column.sign == "%":
+            receipt.append(Message("The percent signs in “{column}” were left off: 12% is 12.", column=name))
+        elif column.sign:
+            receipt.append(Message("“{column}” is in {sign}.", column=name, sign=column.sign))
         elif column.spelling == "day-first":
             receipt.append(Message("Dates in “{column}” have the day before the month.", column=name))
         elif column.spelling == "month-first":

@@ -118,8 +118,10 @@ def _files_in_use(session: Session, files: Files) -> None:
             _("Remove"), key="remove", icon=":material/close:", size="medium", on_click=session.forget_upload
         )
         if not paired:
-            with st.popover(_("Add a y file"), type="tertiary", key=f"add-y-{uploads}"):
-                _uploader(_("The new {role} file", role="y"), "y-file", partial(put, 1))
+            with st.popover(_("Pair it"), type="tertiary", key=f"pair-{uploads}"):
+                _uploader(
+                    _("The other file of the pair"), "other-file", lambda added: _add(session, files + added)
+                )
 
 
 def _paste(session: Session) -> None:

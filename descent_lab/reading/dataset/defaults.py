@@ -58,18 +58,12 @@ def default_features(table: Table, target: Column, usable: Mask, *, intercept: b
     _refuse_empty_column(table)
     if len(table.columns) == 1:
         raise Refusal(
-            "There is only one column, “{column}”. Add a column or a second file for x, or set “separator” "
-            "if its commas are not decimal marks.",
-            column=brief(target.name),
+            "There is only one column. Add the other file of the pair, or a second column, or set "
+            "“separator” if its commas are not decimal marks."
         )
     for column in varied:
-        if column.levels is None:
-            continue
-        levels = column.levels[:_LEVELS_LOOKED_AT]
-        example_in = dict(zip(units_of(levels), levels.to_pylist(), strict=True))
-        if len(units := [unit for unit in example_in if unit]) > 1:
-            raise mixed_units(column, units[0], example_in[units[1]])
-        example = column.levels[int(np.nanmax(column.values))].as_py()
+        refuse_mixed_units(column)
+        example = column.levels[int(np.nanmax(column.values))].as_py() if column.levels is not None else ""
         if re.search(r"\d", example):
             raise Refusal(
                 "“{column}” holds text such as “{cell}”, not numbers or dates, which leaves too few columns. "
@@ -82,6 +76,16 @@ def default_features(table: Table, target: Column, usable: Mask, *, intercept: b
         target=brief(target.name),
         columns=listed([column.name for column in table.columns if column is not target]),
     )
+
+
+def refuse_mixed_units(column: Column) -> None:
+    """Where a column of text was needed as numbers, and this is why it is text."""
+    if column.levels is None:
+        return
+    levels = column.levels[:_LEVELS_LOOKED_AT]
+    example_in = dict(zip(units_of(levels), levels.to_pylist(), strict=True))
+    if len(units := [unit for unit in example_in if unit]) > 1:
+        raise mixed_units(column, units[0], example_in[units[1]])
 
 
 def mixed_units(column: Column, unit: str, other: str) -> Refusal:

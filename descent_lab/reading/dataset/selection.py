@@ -13,6 +13,7 @@ from descent_lab.reading.dataset.defaults import (
     default_target,
     is_worth_offering,
     mixed_units,
+    refuse_mixed_units,
     refuse_repeated_columns,
     refuse_unsaved_formulas,
     why_left_out,
@@ -112,6 +113,15 @@ def choose(table: Table, choice: Choice) -> Dataset:
 
 def _set_aside(table: Table, choice: Choice) -> Verdicts:
     """The user has the last word on rows."""
+    first, last = int(table.lines[0]), int(table.lines[-1])
+    for line in (*choice.leave_out, *choice.put_back):
+        if not first <= line <= last:
+            raise Refusal(
+                "There is no row on line {line}. Leave out or put back lines from {first} to {last}.",
+                line=line,
+                first=first,
+                last=last,
+            )
     summaries = tuple((rows & ~np.isin(table.lines, choice.put_back), why) for rows, why in table.summaries)
     if not choice.leave_out:
         return (*summaries, *table.unusable)
@@ -134,6 +144,7 @@ def _find(table: Table, wanted: str) -> Column:
 
 def _check_target(table: Table, target: Column, picked: list[Column]) -> None:
     if target.kind is not Kind.NUMBER:
+        refuse_mixed_units(target)
         raise Refusal(
             "The target “{column}” does not hold numbers. Set “target” to a column that does: {columns}.",
             column=brief(target.name),

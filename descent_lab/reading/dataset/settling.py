@@ -92,6 +92,8 @@ def _same_fit(one: Dataset, other: Dataset, intercept: bool) -> bool:
         X = np.vstack([one.X, other.X])
         X = X - intercept * X.mean(axis=0)
         design = np.c_[np.full(len(X), intercept), X / np.abs(X).max(axis=0).clip(np.finfo(float).tiny)]
+        if not np.isfinite(design).all():
+            return False
         gap = _exact(design[: len(one.y)], one.y) - _exact(design[len(one.y) :], other.y)
         return bool(np.abs(design @ gap).max() <= 1e-9 * np.abs(one.y).max())
     return False

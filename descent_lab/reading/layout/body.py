@@ -158,7 +158,8 @@ def _long_rows(grid: Grid, top: Top, rows: Indices, width: int) -> Indices:
     if not len(long):
         return long
     spare = grid.column(width, long)
-    long = long[~matches(spare, "^#") & (bool(top.names) | (looks(spare) != TEXT))]
+    # Under a header, an empty column parts the table from any sums at its side.
+    long = long[~matches(spare, "^#|^$" if top.names else "^#") & (bool(top.names) | (looks(spare) != TEXT))]
     has_value = [
         np.isin(looks(grid.column(column, long)), list(VALUES)) for column in value_columns(top.shape)[:8]
     ]

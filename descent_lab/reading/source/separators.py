@@ -14,6 +14,7 @@ from descent_lab.reading.source.text import Text
 from descent_lab.reading.source.unwrapping import (
     with_lists_as_rows,
     without_end_comments,
+    without_formula_signs,
     without_line_quotes,
 )
 from descent_lab.settings import ReadOptions
@@ -53,7 +54,7 @@ class _Trial:
 
 def split_text(text: Text, options: ReadOptions, role: Role, y_mark: str | None) -> Grid:
     """`y_mark` is the decimal mark of the y file that goes with this one."""
-    data = without_end_comments(text.data)
+    data = without_formula_signs(without_end_comments(text.data))
     if role is Role.TABLE:
         data = without_line_quotes(data, _sample(data))
     data = with_lists_as_rows(data)

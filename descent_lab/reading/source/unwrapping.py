@@ -10,7 +10,8 @@ _LIST = re.compile(
 )
 _POINT = re.compile(rb"\(([-\d. ]+(?:,[-\d. ]+)+)\)")
 _MOST_LISTS = 4
-_MOST_BYTES_OF_LISTS = 1 << 16
+_AS_FORMULA = re.compile(rb'(?m)(^|[,;\t])="')
+_FIRST_BYTES = 1 << 16
 
 
 def without_end_comments(data: bytes) -> bytes:
@@ -23,7 +24,7 @@ def without_end_comments(data: bytes) -> bytes:
 
 def with_lists_as_rows(data: bytes) -> bytes:
     """Exercises give lists, like "x: 1, 2, 3" or "y = [2, 4, 7]", or points like (1, 2)."""
-    if len(data) > _MOST_BYTES_OF_LISTS:
+    if len(data) > _FIRST_BYTES:
         return data
     if (points := _POINT.findall(data)) and not _POINT.sub(b"", data).strip(b" \t\n,;.[]{}"):
         return b"\n".join(points)
@@ -34,6 +35,11 @@ def with_lists_as_rows(data: bytes) -> bytes:
         return data  # Those commas are decimal marks.
     rows = [[found["name"], *re.split(rb"\s*[,;]\s*|\s+", found["values"])] for found in lists if found]
     return b"\n".join(b"\t".join(filter(None, row)) for row in rows) if len(rows[0]) > 3 else data
+
+
+def without_formula_signs(data: bytes) -> bytes:
+    """Some exports write ="12", so that a spreadsheet will not reformat the cell."""
+    return _AS_FORMULA.sub(rb'\1"', data) if b'="' in data[:_FIRST_BYTES] else data
 
 
 def without_line_quotes(data: bytes, sample: bytes) -> bytes:

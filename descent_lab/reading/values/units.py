@@ -18,7 +18,7 @@ _LONGEST_QUANTITY = 40
 # Letters before a whole number make a label, like P7 or Lab 2, unless they name money.
 _MONEY = re.compile(r"(Rs|Rp|RM|Tk|K[Ss]h|S?Fr|Kr)\.?|(AU|CA|NZ|SG|HK|TW)D|(SE|NO|DK|CZ)K|(ZA|SA|PK|ID|MY)R")
 _MULTIPLIER = re.compile(r"[kKMB]|mn|bn|(?i:thousand|[mb]illion|lakh|crore)|[千万亿].*")
-_ORDINAL = re.compile(r"(?i)(st|nd|rd|th)\b.*|[号班组].*")
+_ORDINAL = re.compile(r"(?i)(st|nd|rd|th)\b.*|[QH]\d|[号班组].*")
 
 
 def units_of(cells: Cells) -> list[str]:

@@ -92,6 +92,8 @@ def test_a_typed_value_that_does_not_fit_is_explained(load, typed, cause):
         ({"features": ["7"]}, "no column “7”"),
         ({"target": "smoker"}, "does not hold numbers"),
         ({"target": "Age", "features": ["age"]}, "both the target and a feature"),
+        ({"leave_out": [3, 99]}, "no row on line 99.* 2 to 6"),
+        ({"put_back": [0]}, "no row on line 0"),
         ({"features": []}, "no feature"),
     ],
 )

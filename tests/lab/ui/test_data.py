@@ -21,7 +21,7 @@ def test_text_columns_are_offered_beside_the_verdict():
     app = upload(opened(), file("cost.csv", "age,smoker,y\n" + rows))
     assert "The text column smoker is not in the fit" in words(app)
     app.button("add-text-columns").click().run()
-    assert "× smoker = y" in words(app, "gd-verdict")
+    assert "× (smoker = y" in words(app, "gd-verdict")
     assert "not in the fit" not in words(app)
 
 
