@@ -16,6 +16,8 @@ from descent_lab.settings import COLUMNS, DEFAULTS, DESCENT, READING, Settings
 from descent_lab.teaching.samples import FIRST_SAMPLE, SAMPLES
 from descent_lab.ui.progress import progress_bar
 
+_LINES = ("leave_out", "put_back")
+
 
 def edited_from(source: str) -> str | None:
     """The source whose points were edited to make this one, if they were."""
@@ -67,15 +69,19 @@ class Session:
     @property
     def data_key(self) -> tuple[object, ...]:
         """Names the data in use, for what is typed about it."""
-        return (self.source, self.editions[self.source], self.settings.sheet)
+        return (self.source, self.editions[self.source], self.settings.sheet, self.settings.orientation)
 
     def _clear_messages(self) -> None:
         self.notice = self.field_error = self.last_field = None
 
     def change(self, values: Mapping[str, object]) -> None:
-        # Another sheet, or the same one turned, has other lines.
-        moved = {"leave_out": None, "put_back": None} if values.keys() & {"sheet", "orientation"} else {}
-        self.settings = self.settings.changed({**moved, **values})
+        last_lines, last_key = self.settings.part(_LINES), self.data_key
+        self.settings = self.settings.changed(values)
+        if self.data_key != last_key:
+            # Another sheet, or the same one turned, has lines of its own.
+            self.page_values[f"lines of {last_key}"] = last_lines
+            lines = self.page_values.get(f"lines of {self.data_key}", dict.fromkeys(_LINES))
+            self.settings = self.settings.changed({**lines, **values})
         self.stated = self.stated | values.keys()
         self._clear_messages()
 

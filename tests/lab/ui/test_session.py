@@ -24,6 +24,15 @@ def test_columns_survive_a_reading_option_while_their_names_exist():
     assert "c = 1.0000 + 2.0000 × a" in words(app.run())
 
 
+def test_lines_that_were_left_out_belong_to_their_sheet():
+    state = session(upload(opened(), TABLE))
+    state.change({"leave_out": "3"})
+    state.change({"sheet": "other"})
+    assert state.settings.leave_out is None
+    state.change({"sheet": None})
+    assert state.settings.leave_out == (3,)
+
+
 def test_each_source_comes_back_as_it_was_left():
     app = upload(opened(), TABLE)
     session(app).change({"decimal": "comma", "target": "c", "features": "a", "epochs": 9})
