@@ -89,9 +89,14 @@ def _dispatch(arguments: argparse.Namespace) -> None:
         port = arguments.port and parsing.whole(1, 65535)(arguments.port, Message("Port"))
         serve(arguments.host, port, open_browser=not arguments.no_browser)
     else:
-        from descent_lab.cli import commands
+        # A command is short, and looking for cycles would take a tenth of its time.
+        gc.disable()
+        try:
+            from descent_lab.cli import commands
 
-        getattr(commands, arguments.command)(arguments)
+            getattr(commands, arguments.command)(arguments)
+        finally:
+            gc.enable()
 
 
 def main(words: Sequence[str] | None = None) -> int:
