@@ -61,3 +61,16 @@ export function afterPaint() {
     setTimeout(resolve, 100);
   });
 }
+
+/**
+ * Tell the style sheet how much of the page shares the window with the player. One that starts far down
+ * the page is scrolled to, and so has the window to itself.
+ * @param {HTMLElement} root
+ */
+export function measureHeadroom(root) {
+  if (document.fullscreenElement) return;
+  let top = root.getBoundingClientRect().top;
+  for (let parent = root.parentElement; parent; parent = parent.parentElement) top += parent.scrollTop;
+  if (top > 0.4 * innerHeight) root.style.removeProperty("--gd-headroom");
+  else root.style.setProperty("--gd-headroom", `${Math.round(top)}px`);
+}

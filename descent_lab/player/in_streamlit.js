@@ -1,5 +1,5 @@
 // The player as a Streamlit component. This runs again on each change of data or theme.
-import { element } from "./dom.js";
+import { element, measureHeadroom } from "./dom.js";
 import { Player } from "./player.js";
 import { loadPlotly } from "./plotly_loading.js";
 import { unpack } from "./unpack.js";
@@ -8,14 +8,6 @@ import { ViewGrid } from "./view_grid.js";
 /** @typedef {{shown?: Player | ViewGrid, tell: Reporter, packed: PackedScene, signature: string}} Mount */
 /** @type {WeakMap<HTMLElement, Mount>} */
 const mounts = new WeakMap();
-
-/** Tell the style sheet how much of the page lies above the player. @param {HTMLElement} root */
-function measureHeadroom(root) {
-  if (document.fullscreenElement) return;
-  let top = root.getBoundingClientRect().top;
-  for (let parent = root.parentElement; parent; parent = parent.parentElement) top += parent.scrollTop;
-  root.style.setProperty("--gd-headroom", `${Math.round(top)}px`);
-}
 
 /**
  * @param {object} component

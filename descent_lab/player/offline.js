@@ -1,4 +1,5 @@
 // The player in an exported page or a notebook's cell.
+import { measureHeadroom } from "./dom.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 import { ViewGrid } from "./view_grid.js";
@@ -9,7 +10,7 @@ export function play(root, packed) {
   const shown = new (scene.timeline ? Player : ViewGrid)(root, window.Plotly, () => {});
   // A lesson keeps its answer folded away until it is asked for.
   const fold = root.closest("details");
-  if (!fold) root.style.setProperty("--gd-headroom", `${root.offsetTop}px`);
+  if (!fold) measureHeadroom(root);
   shown.show(scene);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => shown.show(scene));
   fold?.addEventListener("toggle", () => {
