@@ -87,7 +87,7 @@ class Pipeline:
         self._problems: WeakValueDictionary[object, gd.LeastSquares] = WeakValueDictionary()
 
     def keep(self, stage: str, inputs: object, compute: Callable[[], Kept]) -> Kept:
-        # A new script starts before the old one has stopped, and should not read the same file beside it.
+        # Two threads of one visitor should not read the same file side by side.
         with self._turns[stage]:
             if stage not in self._kept or self._kept[stage][0] != inputs:
                 # Let go first: two large results should not be in memory at once.

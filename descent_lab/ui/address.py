@@ -9,7 +9,7 @@ from descent_lab.messages import LANGUAGES, Message, Refusal
 from descent_lab.reading import Table
 from descent_lab.settings import COLUMNS, DESCENT, READING, public_name
 from descent_lab.teaching.samples import SAMPLES
-from descent_lab.ui.browser.arrival import complete_address
+from descent_lab.ui.browser.arrival import replace_query, tell_a_host
 from descent_lab.ui.session import Session, edited_from
 
 
@@ -79,12 +79,21 @@ def query_of(session: Session) -> dict[str, str]:
     return links.query(session.settings, source if source in SAMPLES else links.OWN_DATA, blob, page)
 
 
+def carry_over(session: Session) -> None:
+    """Streamlit empties the query on a new page. Put the run back before the page does any work."""
+    with st.container(key="unseen-carried"):
+        if session.turned_page and session.opened_with is None:
+            session.page_state = {}
+            replace_query(query_of(session), session.reruns)
+
+
 def follow(session: Session, **page_state: str) -> None:
     """Put the session, and what this page adds to it, in the address bar."""
     session.page_state, session.opened_with = page_state, None
     wanted = query_of(session)
     with st.container(key="unseen-address"):
         if session.turned_page and st.context.url:
-            complete_address(wanted)
+            replace_query(wanted, session.reruns)
+            tell_a_host()
         elif st.query_params.to_dict() != wanted:
             st.query_params.from_dict(wanted)

@@ -66,6 +66,7 @@ def navigate() -> None:
     page = st.navigation(pages, position="top")
     session.turned_page = session.page not in (None, page.url_path)
     session.page = page.url_path
+    address.carry_over(session)
     token = _navigating.set(True)
     try:
         page.run()

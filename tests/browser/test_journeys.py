@@ -47,7 +47,7 @@ def test_files_added_one_by_one_make_a_pair_and_a_new_table_replaces_it(visit):
     page = visit(**FLAT)
     wait_for_views(page)
     upload(page, text_file("y.dat", "3\n5\n9\n"))
-    expect(page.get_by_role("alert")).to_contain_text("second file")
+    expect(page.get_by_role("alert")).to_contain_text("other file of the pair")
     upload(page, text_file("x.dat", "1\n2\n4\n"))
     expect(verdict(page)).to_contain_text("y = 1.0000 + 2.0000 × x")
     upload(page, text_file("new.csv", "a,b\n1,4\n2,7\n4,13\n"))
@@ -204,7 +204,8 @@ def test_every_page_is_in_chinese_for_a_chinese_browser(visit):
     def expect_chinese(landmark):
         expect(page.get_by_text(landmark).first).to_be_visible()
         shown = page.get_by_test_id("stSidebar").inner_text() + page.get_by_test_id("stMain").inner_text()
-        assert not english & {line.strip() for line in re.split("[\n\t]", shown)}
+        untranslated = english & {line.strip() for line in re.split("[\n\t]", shown)}
+        assert not untranslated
         assert not re.search(r"[A-Za-z]{2,} [a-z]{2,} [a-z]{2,} [a-z]{2,}", shown)
 
     page = visit("?epochs=7", locale="zh-CN", **FLAT)
@@ -214,7 +215,7 @@ def test_every_page_is_in_chinese_for_a_chinese_browser(visit):
     for tab, landmark in {
         "结果": "正规方程",
         "历史": "每一行",
-        "数据": "以分号分隔",
+        "数据": "读取方式与其他读法",
         "分享": "带数据的链接",
     }.items():
         page.get_by_role("tab", name=tab).click()

@@ -14,6 +14,13 @@ from descent_lab import links
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 
 
-def complete_address(query: Mapping[str, str]) -> None:
+def replace_query(query: Mapping[str, str], rerun: int) -> None:
+    """A plain script runs as soon as it is drawn. The rerun's number makes it a new one each time."""
+    # The query is percent-encoded, so it cannot end the string.
+    script = f'if (parent === window) history.replaceState(null, "", "{links.address("", query)}") // {rerun}'
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def tell_a_host() -> None:
     component = st.components.v2.component("descent_arrival", js=_SCRIPT, isolate_styles=False)
-    component(key="arrival", data={"query": links.address("", query)}, on_framed_change=lambda: None)
+    component(key="arrival", on_framed_change=lambda: None)
