@@ -1,7 +1,9 @@
 """The home page's player, and what its clicks do."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -10,6 +12,7 @@ import streamlit as st
 from descent_lab.experiment import Experiment
 from descent_lab.figures.drawing import default_pair
 from descent_lab.figures.landscape import Landscape
+from descent_lab.figures.packing import Json
 from descent_lab.figures.scene import labels_of, run_scene, scene_id, shows_every_step
 from descent_lab.messages import _, language
 from descent_lab.reading import table_from_columns
@@ -17,6 +20,8 @@ from descent_lab.teaching.samples import SAMPLES
 from descent_lab.ui.player import play
 from descent_lab.ui.session import Session
 from descent_lab.ui.widgets import Listener, choose, remembered
+
+_SHARED_SCENES = 32
 
 
 @dataclass
@@ -68,15 +73,24 @@ def choose_pair(experiment: Experiment) -> None:
         )
 
 
+@st.cache_resource(max_entries=_SHARED_SCENES, show_spinner=False)
+def _drawn_once(key: str, _draw: Callable[[], Json]) -> Json:
+    return _draw()
+
+
+def _scene(session: Session, experiment: Experiment, pair: tuple[int, ...], focus: int | None) -> Json:
+    """A class opens one link together, so a sample's scene is shared. A visitor's own data never is."""
+    view = (pair, focus, language.get())
+    draw = partial(run_scene, experiment, pair=pair, focus=focus, interactive=True)
+    if sample := SAMPLES.get(session.source):
+        key = repr((session.source, experiment.settings, view))
+        return _drawn_once(key, partial(draw, window=sample.window))
+    return session.pipeline.keep("scene", (experiment, view), draw)
+
+
 def show_player(session: Session, experiment: Experiment) -> None:
     pair, focus = _pair(experiment)[0], focus_on(experiment)
-    window = SAMPLES[session.source].window if session.source in SAMPLES else None
-    detail = None if shows_every_step(experiment.run) else focus.step
-    scene = session.pipeline.keep(
-        "scene",
-        (experiment, pair, window, detail, language.get()),
-        lambda: run_scene(experiment, pair=pair, window=window, focus=detail, interactive=True),
-    )
+    scene = _scene(session, experiment, pair, None if shows_every_step(experiment.run) else focus.step)
 
     def rest(report: dict[str, Any]) -> None:
         if report["id"] == focus.run:
