@@ -140,7 +140,7 @@ def many_changes(server: Server) -> Iterator[Row]:
         for change in range(1, 61):
             # A new start rebuilds the surface, and turning the intercept off takes it away.
             if change == 1:
-                tab.page.get_by_text("More settings").click()
+                tab.unfold_settings()
             if change % 10 in (8, 9):
                 tab.page.get_by_text("Intercept", exact=True).click()
                 tab.settle()

@@ -127,12 +127,7 @@ def against_no_fast_path() -> Iterator[Race]:
     adam = partial(fitted, rule=gd.Adam(0.001), epochs=1, batch_size=1)
     for name, gate, features, task in (
         ("doubling: SGD, file order, 50 epochs", "repeats", 1, partial(sgd, order="file")),
-        (
-            "lanes: SGD with momentum, 3 epochs",
-            "suits_lanes",
-            1,
-            partial(sgd, rule=gd.Momentum(1e-4), epochs=3),
-        ),
+        ("lanes: SGD, shuffled, 50 epochs", "suits_lanes", 1, sgd),
         ("blocks: SGD, 1 epoch", "suits_blocks", 30, partial(sgd, epochs=1)),
         ("windows: SGD with Adam, 1 epoch", "suits_windows", 1, adam),
     ):

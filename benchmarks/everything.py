@@ -86,7 +86,7 @@ def _descend_page(tab: Tab) -> Times:
         yield method, tab.click("radio", method)
     yield "step arithmetic (SGD)", tab.type("Step", "45", role="spinbutton")
     tab.click("radio", "Batch")
-    tab.page.get_by_text("More settings").click()
+    tab.unfold_settings()
     for rule in RULES:
         yield rule, tab.pick("Rule", choice_label("rule", rule))
     tab.pick("Rule", choice_label("rule", DEFAULTS.rule))

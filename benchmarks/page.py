@@ -65,6 +65,10 @@ class Tab:
         self.page.get_by_role(role, name=name).first.click()  # type: ignore[arg-type]
         return self.settle()
 
+    def unfold_settings(self) -> None:
+        self.page.get_by_text("More settings").click()
+        self.page.wait_for_timeout(800)  # the fold slides open, and would close a list inside it
+
     def pick(self, label: str, option: str) -> float:
         box = self.page.get_by_role("combobox", name=label).first
         # Scrolling closes an open list, so finish with that first.

@@ -116,7 +116,7 @@ def changes(browser: Browser, url: str) -> Iterator[list[str]]:
         ("Another race", "compare", races + races[:2]),
     ):
         tab = Tab(browser, url + address)
-        tab.page.get_by_text("More settings").click()
+        tab.unfold_settings()
         times, sent = [], []
         for action in actions:
             tab.traffic = 0
