@@ -37,6 +37,11 @@ def stacked_triangle(blocks: Iterable[Floats]) -> Floats:
     return triangles[0] if len(triangles) == 1 else triangle(np.vstack(triangles))
 
 
+def _rows_at(values: Floats, indices: Ints) -> Floats:
+    """`take` is the quicker, but first copies the whole of an array that is not stored row by row."""
+    return values.take(indices, axis=0) if values.flags.c_contiguous else values[indices]
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """Some rows of a table. They are not copied out of it until `table` is asked for."""
@@ -55,7 +60,7 @@ class Rows:
     def part(self, which: slice) -> tuple[Floats, Floats]:
         if self.indices is None:
             return self.all_X[which], self.all_y[which]
-        return self.all_X.take(self.indices[which], axis=0), self.all_y.take(self.indices[which])
+        return _rows_at(self.all_X, self.indices[which]), _rows_at(self.all_y, self.indices[which])
 
     @cached_property
     def table(self) -> tuple[Floats, Floats]:

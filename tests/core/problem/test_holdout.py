@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import oracle
 import pytest
@@ -72,3 +74,14 @@ def test_a_gap_in_a_held_out_row_is_named_by_the_callers_row():
     with pytest.raises(gd.InputError) as refusal:
         gd.LeastSquares(X, np.append(Y[:-1], np.nan), holdout=5, holdout_from="end")
     assert refusal.value.details == {"name": "y", "row": 39}
+
+
+def test_a_table_stored_by_columns_is_not_copied_for_each_block():
+    by_rows, y = oracle.noisy_plane(50_000, 30)
+    by_columns = np.asfortranarray(by_rows)
+    tracemalloc.start()
+    problem = gd.LeastSquares(by_columns, y, holdout=0.2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < by_columns.nbytes / 2
+    assert_array_equal(problem.exact_theta, gd.LeastSquares(by_rows, y, holdout=0.2).exact_theta)
