@@ -12,6 +12,10 @@ window.watch = {began: 0, drawn: 0, changed: 0};
 for (const kind of ["keydown", "pointerup", "change"])
   addEventListener(kind, () => Object.assign(watch, {began: performance.now(), drawn: 0, changed: 0}), true);
 const note = (name) => requestAnimationFrame(() => setTimeout(() => { watch[name] = performance.now(); }));
+// A quick rerun can end before the page has shown that it began.
+window.WebSocket = class extends WebSocket {
+  constructor(...given) { super(...given); this.addEventListener("message", () => note("changed")); }
+};
 new MutationObserver((changes) => {
   for (const {target, attributeName} of changes) {
     if (attributeName === "data-steps") note("drawn");

@@ -85,14 +85,11 @@ def playback(browser: Browser, url: str, folder: Path) -> Iterator[list[str]]:
         tab.upload(write_table(folder, rows, 1))
         if method == "SGD":
             tab.click("radio", method)
-        tab.page.locator(".gd-last").click()
-        tab.settle()
         rates = []
         for gesture in _GESTURES:
+            tab.page.locator(".gd-last").click()
+            tab.page.wait_for_timeout(1000)  # for the server to hear where play rests
             rates.append(tab.page.evaluate(_PLAYER_RATE, gesture))
-            if gesture == "play":
-                tab.page.locator(".gd-last").click()
-                tab.settle()
         theirs = tab.page.evaluate(_FRAMES_RATE)
         yield [
             f"{rows:,} rows, {method}",
