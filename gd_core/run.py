@@ -109,11 +109,6 @@ class Run:
             )
         return np.asarray(self.problem.excess(self._states[:, 0]))
 
-    def trajectory_at(self, steps: Ints) -> Trajectory:
-        """The path at any increasing steps, kept or not."""
-        thetas = self.states_at(steps)[:, 0]
-        return Trajectory(steps, thetas, self.problem.cost(thetas))
-
     def states_at(self, steps: Ints) -> Floats:
         """θ over the rule's memory, after each of these increasing steps. It replays from a kept state."""
         nearest = int(np.searchsorted(self._stops, steps[0], side="right")) - 1
