@@ -72,7 +72,8 @@ def layout(**parts: object) -> Json:
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "font": {"color": MUTED},
-        "margin": {"l": 52, "r": 10, "t": 8, "b": 38},
+        # Enough for most labels. When one needs more, Plotly draws the whole figure a second time.
+        "margin": {"l": 62, "r": 10, "t": 8, "b": 42},
         "showlegend": False,
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": PAPER, "bordercolor": BORDER, "font": {"color": INK}},

@@ -33,6 +33,7 @@ def words() -> dict[str, str]:
         ),
         "probing": _("Arrow keys move a point, and Enter starts there."),
         "turning": _("Arrow keys turn it."),
+        "not_to_scale": _("not to scale"),
         "cost": _("cost"),
         "huge": _("too large"),
         "rate": _("rate"),

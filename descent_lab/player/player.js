@@ -7,6 +7,8 @@ import { ViewGrid } from "./view_grid.js";
 
 // Holding an arrow key or scrubbing should ask the host for one step, not for each.
 const REPORT_DELAY = 140;
+// Streamlit marks what it has not yet sent again after a change.
+const OUTDATED = "[data-stale=true]";
 const COUNT = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
 /** Plays a scene: a grid of views, a playhead and its controls. */
@@ -31,8 +33,8 @@ export class Player {
     this.playhead = new Playhead(
       () => this.draw(),
       () => this.rest(),
-      // The first steps matter most, so they wait for the figures.
-      () => !this.viewGrid.flatViewsDrawn,
+      // The first steps matter most, so they wait for the figures. A run that may be replaced makes way.
+      () => !this.viewGrid.flatViewsDrawn || root.closest(OUTDATED) !== null,
     );
     this.dial = new Dial(
       (track) => this.preview(track),
@@ -167,7 +169,7 @@ export class Player {
     const { tick, blend, playing, lastTick } = this.playhead;
     const time = blend ? this.clock + blend * (timeline.clock[tick + 1] - this.clock) : this.clock;
     const poses = tracks.map((track) => this.poseOf(track, time));
-    this.viewGrid.draw(poses);
+    this.viewGrid.pose(poses);
 
     const readouts = poses.map((pose) => pose?.track.readouts[pose.frame] ?? "");
     const moment = timeline.label

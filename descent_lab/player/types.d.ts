@@ -116,13 +116,16 @@ interface ViewSpec {
   /** Whether its points are the landscape's. */
   probes?: boolean;
   solid?: Solid | null;
-  /** Past the end of the y axis, `value` is drawn at `level`, a share of the plot's height. */
-  band?: { value: number; level: number } | null;
+  band?: Band | null;
+  /** Closed contours, each as its x and its y. */
+  rings?: Numbers[][];
   /** With the line at heights h there, θ is minimum + (h − exact)·moves. */
   handles?: { x: Numbers; basis: Numbers[]; exact: Numbers; moves: Numbers[] } | null;
   editable?: { x: Numbers; y: Numbers; most: number };
 }
 
+/** Past the end of the y axis, `value` is drawn at `level`, a share of the plot's height, beside `text`. */
+type Band = { value: number; level: number; text: string };
 type Angles = { azimuth: number; elevation: number };
 
 /** A 3D view. Plotly draws it in *places*: −1 ≤ u, v ≤ 1 and 0 ≤ height ≤ 1. */

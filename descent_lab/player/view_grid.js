@@ -4,6 +4,11 @@ import { probeAt } from "./landscape.js";
 import { Theme } from "./views/theme.js";
 import { View } from "./views/view.js";
 
+/** @param {Pose | null} one @param {Pose | null} other */
+function isSamePose(one, other) {
+  return one?.track === other?.track && one?.frame === other?.frame && one?.blend === other?.blend;
+}
+
 /** The grid of views. Alone, it shows still figures, with every track at its start. A Player adds time to it. */
 export class ViewGrid {
   /** @param {HTMLElement} root @param {Untyped} plotly @param {Reporter} report */
@@ -109,9 +114,14 @@ export class ViewGrid {
     return this.queue;
   }
 
-  /** @param {(Pose | null)[]} poses */
-  draw(poses) {
+  /** A slow step stands still for most of its time, and is not drawn again meanwhile. @param {(Pose | null)[]} poses */
+  pose(poses) {
+    const before = this.poses;
     this.poses = poses;
+    if (poses.some((pose, index) => !isSamePose(pose, before[index]))) this.draw();
+  }
+
+  draw() {
     for (const view of this.views.values()) view.draw();
   }
 
@@ -119,7 +129,7 @@ export class ViewGrid {
   showProbe(point) {
     if (!point && !this.probe) return;
     this.setProbe(point);
-    this.draw(this.poses);
+    this.draw();
   }
 
   /** @param {number[] | null} given */

@@ -37,13 +37,12 @@ def contour_view(terrain: Terrain, picks: bool) -> Json:
     if equal_scales:
         y_axis["scaleanchor"] = "x"
 
-    traces = _rings(terrain, centre + half * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]))
     in_view = [spot for spot in terrain.minima if (np.abs(spot.point - centre) <= half).all()]
     keys = [spot.key() for spot in reversed(in_view) if spot.color == style.INK]
     notes = [landscape.scaling_note(), _("The axes' scales differ.") * (not equal_scales)]
     if any(spot.hollow and spot not in in_view for spot in terrain.minima):
         notes.append(_("The minimum without the penalty is out of view."))
-    marks = []
+    traces, marks = [], []
     if landscape.problem.ridge or len(terrain.minima) > 1:
         traces.append(_ridge_path(terrain))
         keys.append(style.key(_("minima as λ grows"), _RIDGE_COLOR, "dashed"))
@@ -57,6 +56,7 @@ def contour_view(terrain: Terrain, picks: bool) -> Json:
         traces + [_spot(spot, *spot.point) for spot in terrain.minima],
         style.layout(xaxis=x_axis, yaxis=y_axis, hovermode=False),
         marks=marks + terrain.path_marks(landscape.cost_at(_CEILING * terrain.rim)),
+        rings=_rings(terrain, centre + half * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])),
         keys=keys,
         options=["downhill"],
         note=" ".join(filter(None, notes)),
@@ -66,7 +66,7 @@ def contour_view(terrain: Terrain, picks: bool) -> Json:
     )
 
 
-def _rings(terrain: Terrain, corners: Array) -> list[Json]:
+def _rings(terrain: Terrain, corners: Array) -> list[list[Near]]:
     """Outermost first, and spaced so that a narrow valley's floor has some."""
     landscape, valley = terrain.landscape, terrain.valley
     gentle, steep = valley.slopes
@@ -74,12 +74,8 @@ def _rings(terrain: Terrain, corners: Array) -> list[Json]:
         return []
     longest = _OVERHANG * np.abs(valley.places(corners)).max()
     count = 12 if 4 * gentle > steep else 16
-    look = {"color": "var(--gd-contour)", "width": 1}
-    rings = []
-    for radius in terrain.rim * np.geomspace(2.8, max(0.09 * gentle / steep, 0.004), count):
-        x, y = landscape.packed(valley.contour(radius, longest, 97))
-        rings.append(style.line(x, y, look, fill="toself", fillcolor="var(--gd-band)"))
-    return rings
+    radii = terrain.rim * np.geomspace(2.8, max(0.09 * gentle / steep, 0.004), count)
+    return [landscape.packed(valley.contour(radius, longest, 97)) for radius in radii]
 
 
 def _ridge_path(terrain: Terrain) -> Json:

@@ -29,13 +29,14 @@ def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, inter
     most = MOST_POINTS if columns == 1 else _MOST_MOVING_POINTS // len(tracks)
     rows = Rows.of(lead.problem, most, lead.batches.rows if lead.batches else None)
     spec = style.view("fit", "", [], {}, note=rows.note(), options=["residuals"] * (len(tracks) == 1))
+    swings = _swings(tracks, terrain, rows)
     if columns > 2:
-        return spec | _against_actual(tracks, labels, rows)
+        return spec | _against_actual(tracks, labels, rows, swings)
     if columns == 2:
-        flat = _against_actual(tracks, labels, rows) | {"solid": None}
+        flat = _against_actual(tracks, labels, rows, swings) | {"solid": None}
         spec["options"].append("predicted")
-        return spec | _plane(tracks, labels, rows) | {"variants": {"predicted": flat}}
-    spec |= _over_feature(tracks, labels, rows)
+        return spec | _plane(tracks, labels, rows, swings) | {"variants": {"predicted": flat}}
+    spec |= _over_feature(tracks, labels, rows, swings)
     if terrain and len(tracks) == 1:
         spec["handles"] = _handles(terrain, rows)
         if spec["handles"] and interactive and len(spec["keys"]) < 3:
@@ -44,6 +45,15 @@ def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, inter
         spec["options"].append("edit")
         spec["editable"] = _editable(lead.problem)
     return spec
+
+
+def _swings(tracks: list[Track], terrain: Terrain | None, rows: Rows) -> Array:
+    """A lone diverging fit's predictions while it is in the bowl. Framed on the data, it would be missed."""
+    lead = tracks[0]
+    if not terrain or len(tracks) > 1 or not lead.diverges:
+        return np.empty(0)
+    last_inside = lead.thetas[lead.clock < terrain.leaving_time()][-2:]
+    return np.ravel([lead.problem.predict(theta, rows.X) for theta in last_inside])
 
 
 def _row_marks(tracks: list[Track], rows: Rows, **where: object) -> list[Json]:
@@ -85,30 +95,21 @@ def _flat_frame(
     if start is None:
         return style.layout(xaxis=x_axis, yaxis=y_axis), None
     below = start < y_span[0]
-    inner, outer = (_BAND, 0.0) if below else (1 - _BAND, 1.0)
-    level = inner + 0.7 * (outer - inner)
-    on_paper = {"xref": "paper", "yref": "paper"}
-    shade = {"type": "rect", "x0": 0, "x1": 1, "y0": inner, "y1": outer, "fillcolor": "var(--gd-wash)"}
-    label = on_paper | {"showarrow": False, "yanchor": "middle", "xanchor": "right"}
     figure_layout = style.layout(
         xaxis=x_axis | {"anchor": "free", "position": 0},
-        yaxis=y_axis | {"domain": [inner, 1] if below else [0, inner]},
-        shapes=[shade | on_paper | {"line": {"width": 0}, "layer": "below"}],
-        annotations=[
-            label | {"x": 0, "y": level, "xshift": -3, "text": style.with_minus(brief(start))},
-            label | {"x": 1, "y": inner + 0.3 * (outer - inner), "text": _("not to scale"), "opacity": 0.75},
-        ],
+        yaxis=y_axis | {"domain": [_BAND, 1] if below else [0, 1 - _BAND]},
     )
-    return figure_layout, {"value": start, "level": level}
+    level = 0.3 * _BAND if below else 1 - 0.3 * _BAND
+    return figure_layout, {"value": start, "level": level, "text": style.with_minus(brief(start))}
 
 
-def _over_feature(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
+def _over_feature(tracks: list[Track], labels: Labels, rows: Rows, swings: Array) -> Json:
     lead, titles = tracks[0], (labels.features[0], labels.target)
     x, y = rows.X[:, 0], rows.y
     x_span = style.padded(x)
     across = np.linspace(*x_span, 320 if max(track.problem.degree for track in tracks) > 1 else 60)
     at_start = lead.problem.predict(lead.thetas[0], across[:, None])
-    figure_layout, band = _flat_frame(titles, x_span, y, at_start)
+    figure_layout, band = _flat_frame(titles, x_span, np.append(y, swings), at_start)
     tooltip = style.hover((titles[0], "x"), (titles[1], "y"))
     traces = [
         style.dots(x[part], y[part], rows.marker(hollow), tooltip) | {"name": "rows"}
@@ -133,11 +134,11 @@ def _over_feature(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
     }
 
 
-def _against_actual(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
+def _against_actual(tracks: list[Track], labels: Labels, rows: Rows, swings: Array) -> Json:
     lead, actual = tracks[0], rows.y
     titles = _("actual {name}", name=labels.target), _("predicted {name}", name=labels.target)
     x_span = style.padded(actual)
-    values = np.append(actual, lead.problem.exact.predict(lead.problem.X[rows.training]))
+    values = np.concatenate([actual, lead.problem.exact.predict(lead.problem.X[rows.training]), swings])
     figure_layout, band = _flat_frame(titles, x_span, values, lead.problem.predict(lead.thetas[0], rows.X))
     dots = [
         track.mark("predictions", x=actual, filled=len(rows.training), **rows.fitted(track))
@@ -153,12 +154,12 @@ def _against_actual(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
     }
 
 
-def _plane(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
+def _plane(tracks: list[Track], labels: Labels, rows: Rows, swings: Array) -> Json:
     lead = tracks[0]
     low, high = np.array([style.padded(column) for column in rows.X.T]).T
     grid = np.stack(np.meshgrid(*np.linspace(low, high, _SHEET_SIDE).T), axis=-1).reshape(-1, 2)
     at_start = lead.problem.predict(lead.thetas[0], grid)
-    space = Space.box(low, high, *_with_start(rows.y, at_start)[0])
+    space = Space.box(low, high, *_with_start(np.append(rows.y, swings), at_start)[0])
     places, heights = space.places(rows.X), space.heights(rows.y)
     traces = [
         {

@@ -106,19 +106,6 @@ def _surface(
 ) -> Json:
     """The parts of a view that differ between the bowl and the window."""
     landscape = terrain.landscape
-    along, across, heights = (Near(part) for part in mesh)
-    trace = {
-        "type": "surface",
-        "x": along,
-        "y": across,
-        "z": heights,
-        "cmin": 0,
-        "cmax": 1,
-        "colorscale": _SHADES,
-        "showscale": False,
-        "lighting": {"ambient": 0.94, "diffuse": 0.1, "specular": 0, "fresnel": 0},
-        "hoverinfo": "skip",
-    }
     edges = [np.column_stack([part[side] for part in mesh]) for side in (0, -1, np.s_[:, 0], np.s_[:, -1])]
     lines = [_line(edge, "var(--gd-rim)", 1.4) for edge in edges]
     for share in _RINGS * bool(terrain.valley.slopes.any()):
@@ -145,8 +132,30 @@ def _surface(
         outline=Near(outline),
         **shape,
     )
-    figure = {"data": [trace], "layout": solid_layout()}
+    figure = {"data": [_skin(*mesh)], "layout": solid_layout()}
     return {"figure": figure, "solid": solid, "marks": terrain.path_marks(space.top)}
+
+
+def _skin(along: Array, across: Array, heights: Array) -> Json:
+    """Two triangles for each cell. Plotly's `surface` would make sixteen times as many, and turn slowly."""
+    points = np.arange(heights.size, dtype=np.uint16).reshape(heights.shape)
+    near, left, right, far = points[:-1, :-1], points[:-1, 1:], points[1:, :-1], points[1:, 1:]
+    return {
+        "type": "mesh3d",
+        "x": Near(along.ravel()),
+        "y": Near(across.ravel()),
+        "z": Near(heights.ravel()),
+        "i": np.append(near, near),
+        "j": np.append(left, far),
+        "k": np.append(far, right),
+        "intensity": Near(heights.ravel()),
+        "cmin": 0,
+        "cmax": 1,
+        "colorscale": _SHADES,
+        "showscale": False,
+        "lighting": {"ambient": 0.98, "diffuse": 0.03, "specular": 0, "fresnel": 0},
+        "hoverinfo": "skip",
+    }
 
 
 def _line(places: Array, color: str, width: float, behind: float = 0.3) -> Json:

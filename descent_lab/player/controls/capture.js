@@ -70,8 +70,10 @@ async function copyOf(viewGrid, captions, scale) {
     layer.textBaseline = "middle";
     return layer;
   });
-  for (const { still, box } of stills) {
-    backdrop.drawImage(still, box.x, box.y, still.width / scale, still.height / scale);
+  for (const { view, still, box } of stills) {
+    const figure = () => backdrop.drawImage(still, box.x, box.y, still.width / scale, still.height / scale);
+    const scenery = () => backdrop.drawImage(view.scenery, box.x, box.y, box.width, box.height);
+    for (const layer of view.spec.solid ? [figure, scenery] : [scenery, figure]) layer();
   }
   for (const node of viewGrid.grid.querySelectorAll(WORDS)) copyText(backdrop, node);
   for (const swatch of viewGrid.grid.querySelectorAll(".gd-swatch")) {
@@ -89,10 +91,7 @@ async function copyOf(viewGrid, captions, scale) {
   const paint = () => {
     const [left, top] = [frame.left - PADDING, frame.top - PADDING];
     context.drawImage(backdrop.canvas, left, top, sides[0] / scale, sides[1] / scale);
-    for (const { view, box } of stills) {
-      for (const layer of [view.scenery, view.canvas])
-        context.drawImage(layer, box.x, box.y, box.width, box.height);
-    }
+    for (const { view, box } of stills) context.drawImage(view.canvas, box.x, box.y, box.width, box.height);
     context.font = `${theme.size}px ${theme.font}`;
     captions().forEach((line, index) => {
       const track = viewGrid.root.querySelectorAll(".gd-legend .gd-swatch")[index - 2];

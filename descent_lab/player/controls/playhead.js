@@ -64,13 +64,15 @@ export class Playhead {
     let before = performance.now();
     const advance = () => {
       const time = performance.now();
-      if (!this.isHeld()) this.now += this.speed * Math.min((time - before) / 1000, LONGEST_FRAME);
+      const held = this.isHeld();
+      if (!held) this.now += this.speed * Math.min((time - before) / 1000, LONGEST_FRAME);
       before = time;
       if (rests && this.tick >= restingTick) return this.goTo(restingTick);
       if (this.now >= this.duration) return this.goTo(this.lastTick);
       this.request = requestAnimationFrame(advance);
-      this.onMove();
+      if (!held) this.onMove();
     };
+    this.onMove();
     advance();
   }
 

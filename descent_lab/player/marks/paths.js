@@ -9,9 +9,11 @@ const MOST_BEADS = 120;
 const PIECE = 7;
 const MOST_PIECES = 40;
 
-/** @param {number[]} from @param {number[]} to @param {number} share */
+/** @param {Vector} from @param {Vector} to @param {number} share */
 function between(from, to, share) {
-  return from.map((value, axis) => value + share * (to[axis] - value));
+  const point = [];
+  for (let axis = 0; axis < from.length; axis++) point.push(from[axis] + share * (to[axis] - from[axis]));
+  return point;
 }
 
 /**
@@ -54,7 +56,7 @@ export function splitBySight(points, pixels, hides) {
     /** @param {number} piece */
     const along = (piece) => /** @type {Pixel} */ (between(from, to, piece / pieces));
     for (let piece = 0; piece < pieces; piece++) {
-      const [x, y, z] = between([...points[index - 1]], [...points[index]], (piece + 0.5) / pieces);
+      const [x, y, z] = between(points[index - 1], points[index], (piece + 0.5) / pieces);
       const lines = hides(x, y, z) ? parts.hidden : parts.seen;
       if (lines !== current) lines.push([along(piece)]);
       // The pieces of one straight step need no corners between them.

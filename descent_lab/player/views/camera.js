@@ -1,5 +1,5 @@
 // A 3D view, seen without perspective. The same numbers steer Plotly's camera and place the player's marks.
-import { dot, minus, moved } from "../landscape.js";
+import { dot, moved } from "../landscape.js";
 
 // Room for the labels round the floor, and for the ruler on the left, in lines of small text.
 const MARGINS = { left: 5, right: 1.3, top: 0.5, bottom: 1.7 };
@@ -71,29 +71,31 @@ export class Camera {
     return [right * a + back * c, right * b + back * d, (z - bottom) / (top - bottom)];
   }
 
-  /** Where the line of sight through a place meets the surface, the nearest to the viewer last. @param {Vector} place */
-  crossings(place) {
+  /** How far towards the viewer the line of sight through a place last meets the surface, or NaN. @param {number} u @param {number} v @param {number} height */
+  nearestCrossing(u, v, height) {
     const { shell } = this.solid;
-    if (!shell) return [];
-    const sight = this.towardsEye;
-    const offset = minus(shell.centre, place);
-    const [errors, changes] = [offset, sight].map((vector) => shell.root.map((row) => dot(row, vector)));
+    if (!shell) return Number.NaN;
+    const [towardsU, towardsV, rise] = this.towardsEye;
     // At a distance t along the line, the surface is a·t² − 2b·t + c above it.
-    const [a, b, c] = [
-      dot(changes, changes),
-      dot(errors, changes) + sight[2] / 2,
-      dot(errors, errors) - place[2],
-    ];
+    let [a, b, c] = [0, rise / 2, -height];
+    for (const row of shell.root) {
+      const error = row[0] * (shell.centre[0] - u) + row[1] * (shell.centre[1] - v);
+      const change = row[0] * towardsU + row[1] * towardsV;
+      a += change * change;
+      b += error * change;
+      c += error * error;
+    }
     const sum = b + (b < 0 ? -1 : 1) * Math.sqrt(b * b - a * c);
-    return [sum / a, c / sum]
-      .sort((one, other) => one - other)
-      .map((distance) => ({ distance, place: moved(place, [distance], [sight]) }))
-      .filter(({ place: [u, v, height] }) => Math.abs(u) <= 1 && Math.abs(v) <= 1 && height <= 1);
+    /** @param {number} t */
+    const isDrawn = (t) =>
+      Math.abs(u + t * towardsU) <= 1 && Math.abs(v + t * towardsV) <= 1 && height + t * rise <= 1;
+    const [near, far] = [Math.max(sum / a, c / sum), Math.min(sum / a, c / sum)];
+    return isDrawn(near) ? near : isDrawn(far) ? far : Number.NaN;
   }
 
   /** @param {number} u @param {number} v @param {number} height */
   hides(u, v, height) {
-    return this.crossings([u, v, height + LIFT]).some(({ distance }) => distance > 0);
+    return this.nearestCrossing(u, v, height + LIFT) > 0;
   }
 
   /** The point of the surface that is seen at a pixel. @param {Pixel} pixel */
@@ -101,8 +103,10 @@ export class Camera {
     const { solid, origin, scale } = this;
     const { right, up } = this.directions;
     const inPlane = moved([0, 0, 0], [(x - origin[0]) / scale, (origin[1] - y) / scale], [right, up]);
-    const nearest = this.crossings(inPlane.map((length, axis) => length / solid.size[axis])).pop();
-    return nearest ? moved(solid.centre, nearest.place, solid.moves) : null;
+    const [u, v, height] = inPlane.map((length, axis) => length / solid.size[axis]);
+    const distance = this.nearestCrossing(u, v, height);
+    if (Number.isNaN(distance)) return null;
+    return moved(solid.centre, moved([u, v], [distance], [this.towardsEye]), solid.moves);
   }
 
   /** @returns {Geometry} */

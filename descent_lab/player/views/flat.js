@@ -1,29 +1,26 @@
 import { drawField } from "../marks/arrows.js";
+import { withinReach } from "../marks/brush.js";
+import { drawBand, withBand } from "./band.js";
 import { flatGeometry } from "./plotly_private.js";
 import { PLOTLY_CONFIG } from "./plotting.js";
 
 /** @import { Brush } from "../marks/brush.js" */
 /** @import { View } from "./view.js" */
 
-/** Let the y axis run on into a band, squeezed so that the band's value is at its level. @param {Geometry} plain @param {NonNullable<ViewSpec["band"]>} band @returns {Geometry} */
-function withBand(plain, { value, level }) {
-  const { box, scaled } = plain;
-  const target = box.top + (1 - level) * box.height;
-  const edge = target > scaled.top ? scaled.top + scaled.height : scaled.top;
-  const outward = Math.sign(target - edge);
-  const squeeze = (target - edge) / (plain.project(0, value)[1] - edge);
-  // Zoomed out to where the value is, the axis needs no band.
-  const factor = squeeze > 0 && squeeze < 1 ? squeeze : 1;
-  /** @param {Pixel} pixel @param {number} by @returns {Pixel} */
-  const bend = ([x, y], by) => [x, (y - edge) * outward > 0 ? edge + (y - edge) * by : y];
-  return {
-    ...plain,
-    project: (x, y) => bend(plain.project(x, y), factor),
-    locate: (pixel) => plain.locate(bend(pixel, 1 / factor)),
-  };
+/** @param {Brush} brush @param {Geometry} geometry @param {Numbers[][]} rings */
+function drawRings(brush, { box, project }, rings) {
+  brush.using("var(--gd-contour)", () => {
+    brush.clip(box);
+    brush.context.fillStyle = brush.theme.color("var(--gd-band)");
+    for (const [across, along] of rings) {
+      brush.polygon(Array.from(across, (x, index) => withinReach(project(x, along[index]))));
+      brush.context.fill();
+      brush.context.stroke();
+    }
+  });
 }
 
-/** A 2D figure. Plotly draws its axes, and zooms it. */
+/** A 2D figure. Plotly draws its axes, and zooms it. What changes with each start is scenery, which is quicker. */
 export class FlatFigure {
   /** @param {View} view */
   constructor(view) {
@@ -68,10 +65,12 @@ export class FlatFigure {
 
   /** @param {Brush} brush */
   drawScenery(brush) {
-    const { options, grid } = this.view;
-    const landscape = grid.scene?.landscape;
+    const { options, grid, spec, words } = this.view;
+    const [geometry, landscape] = [this.geometry(), grid.scene?.landscape];
+    if (this.band) drawBand(brush, geometry, this.band, words.not_to_scale);
+    if (spec.rings) drawRings(brush, geometry, spec.rings);
     if (options.has("downhill") && landscape) {
-      brush.using("var(--gd-muted)", () => drawField(brush, this.geometry(), landscape), 0.85);
+      brush.using("var(--gd-muted)", () => drawField(brush, geometry, landscape), 0.85);
     }
   }
 

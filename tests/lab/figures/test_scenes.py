@@ -90,9 +90,16 @@ def test_the_bowl_and_the_contours_are_the_cost():
     assert rim == pytest.approx(np.full_like(rim, costs.max()), rel=1e-5)
     axes = views["contours"]["figure"]["layout"]
     assert (axes["xaxis"]["title"]["text"], axes["yaxis"]["title"]["text"]) == ("θ0 · intercept", "θ1 · x0")
-    ring = views["contours"]["figure"]["data"][5]
-    costs = [plain_cost(experiment, *point) for point in zip(ring["x"], ring["y"], strict=True)]
+    costs = [plain_cost(experiment, *point) for point in np.transpose(views["contours"]["rings"][5])]
     assert costs == pytest.approx([costs[0]] * len(costs), rel=1e-5)
+
+
+def test_the_bowls_triangles_cover_its_opening_once():
+    mesh = unpacked(run_scene(sample_run("course-exercise")))["views"]["surface"]["figure"]["data"][0]
+    corners = np.array([mesh[corner] for corner in "ijk"], dtype=int)
+    first, second, third = np.column_stack([mesh["x"], mesh["y"]])[corners]
+    areas = np.linalg.det(np.stack([second - first, third - first], axis=1)) / 2
+    assert areas.sum() == pytest.approx(np.abs(areas).sum()) == pytest.approx(np.pi, rel=0.005)
 
 
 def test_the_floors_lines_lie_where_their_labels_say():
@@ -148,6 +155,17 @@ def test_the_data_has_most_of_the_fit_view_and_the_flat_start_has_a_band():
     assert view["band"]["value"] == pytest.approx(0, abs=1e-12)
 
 
+def test_a_diverging_line_is_in_the_fit_view_for_as_long_as_it_is_in_the_bowl():
+    experiment = sample_run("course-exercise", learning_rate=0.08)
+    x, y = experiment.dataset.X[:, 0], experiment.dataset.y
+    low, high = unpacked(run_scene(experiment))["views"]["fit"]["figure"]["layout"]["yaxis"]["range"]
+    line = np.zeros_like(x)
+    for _step in range(6):
+        line = line - 0.08 * (np.mean(line - y) + np.mean((line - y) * x) * x)
+        assert low < line.min() < line.max() < high
+    assert high - low < 15
+
+
 def test_a_log_axis_has_no_point_to_its_left():
     figure = unpacked(run_scene(sample_run("houses")))["views"]["cost"]["figure"]
     assert figure["layout"]["xaxis"]["type"] == "log"
@@ -200,7 +218,7 @@ def test_held_out_rows_are_hollow_and_their_lowest_cost_is_marked():
 def test_ridge_shows_the_unpenalised_minimum_and_the_path_from_it():
     experiment = random_run(30, 1, scale="none", ridge=8)
     x, y = experiment.dataset.X[:, 0], experiment.dataset.y
-    *_rings, path, free, penalised = unpacked(run_scene(experiment))["views"]["contours"]["figure"]["data"]
+    path, free, penalised = unpacked(run_scene(experiment))["views"]["contours"]["figure"]["data"]
     assert [*free["y"], *free["x"]] == pytest.approx(np.polyfit(x, y, 1))
     assert (path["x"][0], path["y"][0]) == pytest.approx((*free["x"], *free["y"]))
     assert (path["x"][-1], path["y"][-1]) == pytest.approx((y.mean(), 0), abs=1e-3)
