@@ -3,8 +3,10 @@
 Under plain `streamlit run` there are no such routes, and the player asks for its files when it is mounted.
 """
 
+import gc
 import gzip
 from functools import cache, partial
+from importlib import import_module
 from importlib.metadata import version
 from importlib.resources import files
 
@@ -18,6 +20,7 @@ from descent_lab.figures.scene import run_scene
 from descent_lab.teaching.samples import APP_FOLDER, SAMPLES
 
 _PLOTLY = f"player/plotly-{version('plotly')}.js"
+_NEEDED_BY_THE_HOME_PAGE = ("descent_lab.ui.preparation", "descent_lab.ui.descend.tabs", "streamlit.emojis")
 _UNCACHED = {"Cache-Control": "no-cache"}
 # Chrome then compiles the whole file on another thread, and not bit by bit on the page's own.
 _COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
@@ -37,6 +40,10 @@ def warm_up() -> None:
     sample = next(iter(SAMPLES.values()))
     run_scene(Pipeline().run(sample.load(), sample.settings))
     _compressed_plotly()
+    for module in _NEEDED_BY_THE_HOME_PAGE:
+        import_module(module)
+    # A full collection would walk through all that was imported, and hold up a change by 0.1 s.
+    gc.freeze()
 
 
 async def _page(_request: Request) -> Response:
