@@ -117,6 +117,7 @@ def long_run(server: Server, folder: Path) -> Iterator[Row]:
 
     yield ["A changed setting, alone on the server", spread(changes())]
     busy.upload("large.csv", write_table(folder, 20_000, 3).read_bytes())
+    busy.unfold("more")
     busy.rerun()
     busy.type(rule="Adam", epochs="3000000")
     busy.send()

@@ -71,6 +71,13 @@ def on_tab(app, label):
     return send(app, bar.proto.tab_container.id, string_value=label)
 
 
+def unfolded(app, is_open=True):
+    """With "More settings" open, on a page that has it."""
+    for fold in app.sidebar.expander:
+        send(app, fold.proto.id, bool_value=is_open)
+    return app
+
+
 def edit_table(app, editor, **edits):
     state = {"edited_rows": {}, "added_rows": [], "deleted_rows": [], **edits}
     return send(app, editor.proto.id, string_value=json.dumps(state))

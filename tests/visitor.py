@@ -55,6 +55,8 @@ class Visitor:
                     self.query = message.page_info_changed.query_string
                 case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                     self._read(kind, getattr(message.delta.new_element, kind))
+                case "delta" if identity := message.delta.add_block.expandable.id:
+                    self.widget_ids[identity.split("-")[2]] = identity
                 case "script_finished" if (
                     message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY and self.verdict
                 ):
@@ -73,6 +75,9 @@ class Visitor:
     def type(self, **texts: str) -> None:
         for key, text in texts.items():
             self.widgets[key] = WidgetState(id=self.widget_ids[key], string_value=text)
+
+    def unfold(self, key: str) -> None:
+        self.widgets[key] = WidgetState(id=self.widget_ids[key], bool_value=True)
 
     def press(self, key: str, label: str) -> None:
         self.widgets[key] = WidgetState(id=self.widget_ids[key], string_array_value={"data": [label]})

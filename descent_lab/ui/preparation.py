@@ -85,17 +85,14 @@ def show_refusal(session: Session, prepared: Prepared) -> None:
         data.show_refusal(session, prepared.refusal, prepared.table, prepared.dataset)
 
 
-def prepare_or_stop(session: Session, page_state: Mapping[str, str], *, racing: bool = False) -> None:
-    """The whole sidebar, and its run unless racers bring their own. After a refusal, the page ends."""
+def prepare_or_stop(session: Session, page_state: Mapping[str, str], *, racing: bool = False) -> Prepared:
+    """The data, and its run unless racers bring their own. After a refusal, the page ends."""
     prepared = prepare(session, run=not racing)
-    with st.sidebar:
-        if racing:
-            sidebar.shared_by_racers(session)
-        else:
-            sidebar.descent_panel(session, prepared.experiment)
     address.follow(session, **page_state)
     show_notice(session)
     if prepared.refusal:
         show_refusal(session, prepared)
+        sidebar.show_method(session, None, racing=racing)
         session.last_whole_rerun = session.reruns
         st.stop()
+    return prepared

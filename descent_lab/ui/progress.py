@@ -16,7 +16,7 @@ SECONDS_BETWEEN_UPDATES = 0.15
 def progress_bar(text: str) -> Iterator[Progress]:
     """Streamlit stops an outdated script when it next draws, so each update is also a way out."""
     slot = st.empty()
-    due = time.monotonic() + QUIET_SECONDS
+    due = first_due = time.monotonic() + QUIET_SECONDS
 
     def report(fraction: float) -> None:
         nonlocal due
@@ -27,4 +27,5 @@ def progress_bar(text: str) -> Iterator[Progress]:
     try:
         yield report
     finally:
-        slot.empty()
+        if due > first_due:
+            slot.empty()

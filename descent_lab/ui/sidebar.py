@@ -13,7 +13,7 @@ from descent_lab.teaching.presets import PRESETS
 from descent_lab.teaching.races import USUAL_MINI_BATCH, mini_batch_size
 from descent_lab.ui import text
 from descent_lab.ui.session import Session, current
-from descent_lab.ui.widgets import Form, bound, choose, show_error, switch
+from descent_lab.ui.widgets import Form, bound, choose, remembered, show_error, switch
 from descent_lab.wording.numbers import brief
 
 
@@ -138,7 +138,11 @@ def more_settings(form: Form, *, racing: bool = False) -> None:
     with st.empty():
         if unusual := _unusual(settings, names):
             text.aside(" · ".join(unusual))
-    with st.expander(_("More settings"), key="more"):
+    # Folded away, these would still be sent and drawn again at each change.
+    is_open, remember = remembered("more", False)
+    with st.expander(_("More settings"), **bound("more", is_open, remember)):
+        if not is_open:
+            return
         if not racing:
             _choose_convention(form)
         for name in names:
@@ -146,15 +150,12 @@ def more_settings(form: Form, *, racing: bool = False) -> None:
         st.button(_("Reset the method"), key="reset", on_click=current().reset_descent)
 
 
-def shared_by_racers(session: Session) -> None:
+def show_method(session: Session, experiment: Experiment | None, *, racing: bool = False) -> None:
+    """In a race, only what the racers share."""
     form = Form(session.settings, session.change)
-    form.field("scale")
-    more_settings(form, racing=True)
-
-
-def descent_panel(session: Session, experiment: Experiment | None) -> None:
-    form = Form(session.settings, session.change)
-    choose_batch(form, experiment.problem.rows if experiment else 5 * USUAL_MINI_BATCH)
-    choose_pace(form, experiment)
-    form.field("scale")
-    more_settings(form)
+    with st.sidebar:
+        if not racing:
+            choose_batch(form, experiment.problem.rows if experiment else 5 * USUAL_MINI_BATCH)
+            choose_pace(form, experiment)
+        form.field("scale")
+        more_settings(form, racing=racing)

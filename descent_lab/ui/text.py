@@ -1,5 +1,6 @@
 """Put text on the page as HTML. Markdown cannot be escaped fully: it still links and swaps emoji codes."""
 
+from collections.abc import Mapping
 from html import escape
 
 import numpy as np
@@ -46,6 +47,12 @@ def on_a_phone(text: object) -> None:
 
 def table(grid: Grid, label: str) -> None:
     st.html(html_table(grid, label))
+
+
+def tables_side_by_side(grids: Mapping[str, Grid]) -> None:
+    """Each under its title. Streamlit's columns would be seven elements for the browser to update."""
+    parts = (tag("h2", title, "gd-heading") + html_table(grid, title) for title, grid in grids.items())
+    st.html('<div class="gd-side-by-side">' + "".join(f"<div>{part}</div>" for part in parts) + "</div>")
 
 
 def frame(values: pd.DataFrame, most_rows: int = 10, digits: int = 10) -> None:

@@ -25,11 +25,11 @@ def show(experiment: Experiment) -> None:
     with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
         for formula in formulas(experiment):
             st.latex(formula, width="content")
+    rows_title = _("First, each row's error")
+    update_title = _("Then the update") if number else _("The update that step 1 will make")
+    tables = {
+        rows_title: arithmetic.rows_table(experiment, step),
+        update_title: arithmetic.update_table(experiment, step, ahead=not number),
+    }
     text.aside(*arithmetic.legend(experiment, step))
-    rows, update = st.columns(2, gap="medium")
-    with rows:
-        text.heading(title := _("First, each row's error"))
-        text.table(arithmetic.rows_table(experiment, step), title)
-    with update:
-        text.heading(title := _("Then the update") if number else _("The update that step 1 will make"))
-        text.table(arithmetic.update_table(experiment, step, ahead=not number), title)
+    text.tables_side_by_side(tables)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from apptesting import add_rows, on_tab, opened, upload, widget, words
+from apptesting import add_rows, on_tab, opened, unfolded, upload, widget, words
 
 from descent_lab import experiment
 from descent_lab.teaching.samples import SAMPLES
@@ -97,7 +97,7 @@ def test_pasted_and_generated_data():
     ],
 )
 def test_a_bad_setting_gets_a_message(name, typed, cause):
-    assert cause in words(widget(opened().text_input, name).input(typed).run())
+    assert cause in words(widget(unfolded(opened()).text_input, name).input(typed).run())
 
 
 def test_a_damaged_link_says_so_and_shows_a_sample():

@@ -1,7 +1,7 @@
 """What a person typed, placed or chose stays until they change it."""
 
 import pytest
-from apptesting import address, on_tab, opened, reopened, session, upload, widget, words
+from apptesting import address, on_tab, opened, reopened, session, unfolded, upload, widget, words
 
 from descent_lab.reading import table_from_columns
 
@@ -67,7 +67,7 @@ def test_edits_of_an_upload_stay_out_of_the_address():
     [("ridge", "-1", "from 0 up"), ("holdout", "49", "rows"), ("epochs", "1e14", "work limit")],
 )
 def test_an_error_follows_its_field(name, typed, cause):
-    app = widget(opened().text_input, name).input(typed).run()
+    app = widget(unfolded(opened()).text_input, name).input(typed).run()
     nodes = list(app.sidebar)
     after = nodes[nodes.index(widget(app.text_input, name)) + 1]
     assert "gd-field-error" in after.proto.body

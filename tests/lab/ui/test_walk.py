@@ -7,7 +7,18 @@ import os
 import re
 
 import numpy as np
-from apptesting import add_rows, address, edit_table, name_of, reopened, send, session, tab_bars, words
+from apptesting import (
+    add_rows,
+    address,
+    edit_table,
+    name_of,
+    reopened,
+    send,
+    session,
+    tab_bars,
+    unfolded,
+    words,
+)
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
@@ -76,7 +87,7 @@ class Walk(RuleBasedStateMachine):
         self.chance, self.page = chance, chance.choice(PAGES)
         query = {"lang": chance.choice(list(LANGUAGES)), "sample": chance.choice(list(SAMPLES))}
         note(f"open {self.page} {query}")
-        self.app = reopened(self.page, query)
+        self.app = unfolded(reopened(self.page, query))
 
     @rule()
     def move(self):
@@ -88,6 +99,7 @@ class Walk(RuleBasedStateMachine):
             self.open_a_tab: 3,
             self.turn_the_page: 1.5,
             self.upload: 1,
+            self.fold: 0.5,
             self.edit_points: 0.5,
             self.reload: 0.5,
         }
@@ -165,6 +177,11 @@ class Walk(RuleBasedStateMachine):
             note(f"open the tab {label}")
             send(self.app, bar.proto.tab_container.id, string_value=label)
 
+    def fold(self):
+        is_open = self.chance.random() < 0.5
+        note(f"more settings open: {is_open}")
+        unfolded(self.app, is_open)
+
     def turn_the_page(self):
         page = self.chance.choice(PAGES)
         note(f"go to {page}")
@@ -189,7 +206,7 @@ class Walk(RuleBasedStateMachine):
 
     def reload(self):
         note("reload")
-        self.app = reopened(self.page, address(self.app))
+        self.app = unfolded(reopened(self.page, address(self.app)))
 
     def direct_run(self):
         try:
