@@ -8,21 +8,19 @@ from playwright.sync_api import Browser, WebSocket
 
 # From the last key, click or file to the last change of the page's content, once all is drawn and quiet.
 _STOPWATCH = """
-window.watch = {began: 0, drawn: 0, changed: 0};
+window.watch = {began: 0, changed: 0};
 for (const kind of ["keydown", "pointerup", "change"])
-  addEventListener(kind, () => Object.assign(watch, {began: performance.now(), drawn: 0, changed: 0}), true);
-const note = (name) => requestAnimationFrame(() => setTimeout(() => { watch[name] = performance.now(); }));
+  addEventListener(kind, () => Object.assign(watch, {began: performance.now(), changed: 0}), true);
+const note = () => requestAnimationFrame(() => setTimeout(() => { watch.changed = performance.now(); }));
 // A quick rerun can end before the page has shown that it began.
 window.WebSocket = class extends WebSocket {
-  constructor(...given) { super(...given); this.addEventListener("message", () => note("changed")); }
+  constructor(...given) { super(...given); this.addEventListener("message", note); }
 };
 new MutationObserver((changes) => {
   for (const {target, attributeName} of changes) {
-    if (attributeName === "data-steps") note("drawn");
-    if (attributeName === "aria-busy" ? target.matches(".gd") : attributeName === "data-test-script-state")
-      note("changed");
+    if (attributeName !== "aria-busy" || target.matches(".gd")) note();
   }
-}).observe(document, {subtree: true, attributeFilter: ["data-steps", "aria-busy", "data-test-script-state"]});
+}).observe(document, {subtree: true, attributeFilter: ["aria-busy", "data-test-script-state"]});
 """
 _SETTLED = """() => watch.changed > watch.began && performance.now() > watch.changed + 250
     && document.querySelector("[data-test-script-state=notRunning]")
@@ -67,6 +65,14 @@ class Tab:
 
     def click(self, role: str, name: str) -> float:
         self.page.get_by_role(role, name=name).first.click()  # type: ignore[arg-type]
+        return self.settle()
+
+    def click_contours(self, across: float, down: float) -> float:
+        """At these shares of the view's width and height."""
+        area = self.page.locator("[data-view=contours] .gd-area")
+        box = area.bounding_box()
+        assert box
+        self.page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
         return self.settle()
 
     def unfold_settings(self) -> None:

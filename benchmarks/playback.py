@@ -18,6 +18,7 @@ from descent_lab.figures.dial import dial, previews_of
 from descent_lab.figures.drawing import default_pair
 from descent_lab.figures.landscape import Landscape
 from descent_lab.figures.packing import pack
+from descent_lab.settings import choice_label
 from tests.driving import launch, serving
 
 # Screen frames a second, with one gesture repeated in each. Every one of them makes the player draw.
@@ -29,9 +30,15 @@ _PLAYER_RATE = """async (gesture) => {
     const [clientX, clientY] = [x + width * (0.3 + 0.4 * share), y + height * (0.2 + 0.4 * share)];
     target.dispatchEvent(new PointerEvent(type, {clientX, clientY, buttons, bubbles: true}));
   };
-  const dial = find(".gd-rate");
+  const dial = find(".gd-rate"), scrubber = find(".gd-scrubber");
+  // An early step stands still for most of its time, which needs no drawing.
+  const playLateSteps = () => {
+    scrubber.value = 0.75 * scrubber.max;
+    scrubber.oninput();
+    find(".gd-play").click();
+  };
   const [begin, move, end] = {
-    play: [() => find(".gd-play").click(), () => {}, () => {}],
+    play: [playLateSteps, () => {}, () => {}],
     hover: [() => {}, (share) => point("pointermove", contours, contours, share, 0), () => {}],
     drag: [
       () => point("pointerdown", find(".gd-handle"), fit, 0, 1),
@@ -52,6 +59,8 @@ _PLAYER_RATE = """async (gesture) => {
   return rate;
 }"""
 _GESTURES = ("play", "hover", "drag", "dial")
+_SCALES = ("minmax", "none", "standard")
+_RACES = ("Three rates", "Raw and scaled", "Four rules")
 # Adds a moving line to each of the player's own figures, and has Plotly animate those as fast as it can.
 _FRAMES_RATE = """async () => {
   const plots = [...document.querySelectorAll(".gd-plot")], count = 200;
@@ -102,24 +111,30 @@ def playback(browser: Browser, url: str, folder: Path) -> Iterator[list[str]]:
 
 def changes(browser: Browser, url: str) -> Iterator[list[str]]:
     """Each of these changes re-frames the bowl."""
-    starts = [partial(Tab.type, label="Start", text=f"{notch}, -0.{notch}") for notch in range(1, 6)]
-    races = [
-        partial(Tab.click, role="radio", name=name)
-        for name in ("Three rates", "Raw and scaled", "Four rules")
+    clicks = [partial(Tab.click_contours, across=0.2 + n / 14, down=0.15 + n % 2 / 2) for n in range(9)]
+    typed = [partial(Tab.type, label="Start", text=f"{n}, -0.{n}") for n in range(1, 10)]
+    scales = [
+        partial(Tab.pick, label="Feature scaling", option=choice_label("scale", scale)) for scale in _SCALES
     ]
+    races = [partial(Tab.click, role="radio", name=name) for name in _RACES]
+    course = "?sample=course-exercise"
     for name, address, actions in (
-        ("A new start", "", starts),
-        ("A new start, course preset", "?sample=course-exercise", starts),
-        ("Another race", "compare", races + races[:2]),
+        ("A click on the contours", "", clicks),
+        ("The same, course preset", course, clicks),
+        ("A typed start", "", typed),
+        ("The same, course preset", course, typed),
+        ("Another scaling", "", 3 * scales),
+        ("Another race", "compare", 3 * races),
     ):
         tab = Tab(browser, url + address)
-        tab.unfold_settings()
+        if actions is typed:
+            tab.unfold_settings()
         times, sent = [], []
         for action in actions:
             tab.traffic = 0
             times.append(action(tab))
             sent.append(tab.traffic)
-        yield [name, duration(statistics.median(times)), f"{max(sent) / 1000:.0f} kB"]
+        yield [name, duration(statistics.median(times)), duration(max(times)), f"{max(sent) / 1000:.0f} kB"]
         tab.page.context.close()
 
 
@@ -144,7 +159,9 @@ def main() -> None:
         browser = launch(playwright)
         header = ["Frames a second", *map(str.title, _GESTURES), "Plotly frames", "Play against them"]
         print_table(header, playback(browser, server.url, Path(folder)))
-        print_table(["Change", "To every view redrawn", "Sent"], changes(browser, server.url))
+        print_table(
+            ["Change", "To every view redrawn, median", "Worst", "Sent"], changes(browser, server.url)
+        )
 
 
 if __name__ == "__main__":
