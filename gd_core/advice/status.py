@@ -81,7 +81,7 @@ def _by_course(problem: LeastSquares, plan: Plan, steps: Ints, excess: Floats) -
     elif noisy and plan.last_rate < plan.rate and now <= good_enough_excess(problem):
         descending = False  # only its jitter is shrinking, with the rate
     else:
-        descending = _is_falling(excess[half:], before, now)
+        descending = _is_falling(excess[half:], before, now) and (noisy or _gains_ground(steps, excess))
 
     far = far_excess(problem, float(excess[0]))
     returning = descending and now < before * (0.1 if now > 10 * far else 1.5)
@@ -99,3 +99,11 @@ def _is_falling(excess: Floats, before: float, now: float) -> bool:
     """Falling steadily, however slowly, or falling by more than its ups and downs."""
     jitter = float(np.median(np.abs(np.diff(excess))))
     return len(excess) < 10 or before - now >= min(4 * jitter, 0.5 * before)
+
+
+def _gains_ground(steps: Ints, excess: Floats) -> bool:
+    """Whether its last eighth goes lower than ever, or falls all the way. A cycle's medians fall by luck."""
+    first = min(int(np.searchsorted(steps, steps[-1] * 7 / 8)), max(len(steps) - 3, 1))
+    closing = excess[first:]
+    sets_a_record = closing.min() < (1 - _ROUNDING) * excess[:first].min()
+    return bool(sets_a_record or ((np.diff(closing) < 0).all() and closing[-1] < 0.999 * closing[0]))

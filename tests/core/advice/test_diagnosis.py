@@ -79,6 +79,15 @@ def test_batch_adam_that_circles_is_offered_decay():
     assert run_with(**settings | finding.fixes[0].changes).status == "converged"
 
 
+@pytest.mark.parametrize("epochs", [1365, 2192, 4111, 7265])
+@pytest.mark.parametrize("rate", [0.03, 0.1])
+def test_batch_rmsprop_in_a_cycle_is_not_still_descending(rate, epochs):
+    run = run_with(X[:, 0], scale="none", rule="rmsprop", learning_rate=rate, epochs=epochs)
+    # It ends up stepping to and fro by the rate, half of it on each side of the minimum.
+    assert np.abs(run.thetas[-1] - run.problem.exact_theta) == pytest.approx([rate / 2] * 2, rel=0.01)
+    assert run.status == "hovering"
+
+
 def test_dropping_a_dependent_column_loses_nothing():
     columns = np.column_stack([X[:, 0], 2 * X[:, 0], X[:, 1]])
     run = run_with(columns)
