@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from descent_lab import limits
@@ -18,6 +19,14 @@ def read_file(path: Path) -> Source:
     with path.open("rb") as file:
         # One byte past the limit is enough for the reader to refuse the file.
         return Source(path.name, file.read(limits.MAX_FILE_MB * 2**20 + 1))
+
+
+def read_files(paths: Sequence[Path]) -> tuple[Source, ...]:
+    with ThreadPoolExecutor(1) as pool:
+        sources = pool.map(read_file, paths)
+        # The first text to be decoded waits for the detector's tables, as long as 100 MB take to read.
+        decode(Source("", b"x"), None)
+        return tuple(sources)
 
 
 def text_of(log: Source) -> str:

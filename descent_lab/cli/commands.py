@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from descent_lab.cli import report
-from descent_lab.disk import read_file, writer
+from descent_lab.disk import read_files, writer
 from descent_lab.experiment import Experiment, Pipeline, Progress
 from descent_lab.messages import Refusal
 from descent_lab.settings import DEFAULTS, SETTINGS, Settings
@@ -39,7 +39,7 @@ def _terminal_progress() -> Progress | None:
 
 
 def _run(arguments: Namespace, settings: Settings) -> Experiment:
-    return Pipeline().run(tuple(map(read_file, _paths(arguments))), settings, _terminal_progress())
+    return Pipeline().run(read_files(_paths(arguments)), settings, _terminal_progress())
 
 
 def _print(lines: Iterable[str]) -> None:
@@ -68,7 +68,7 @@ def check(arguments: Namespace) -> None:
     from descent_lab.cli.checking import check_lines
     from descent_lab.teaching.homework import as_homework
 
-    data, settings = tuple(map(read_file, _paths(arguments))), _settings(arguments, as_homework(DEFAULTS))
+    data, settings = read_files(_paths(arguments)), _settings(arguments, as_homework(DEFAULTS))
     _print(check_lines(arguments, data, settings, _terminal_progress()))
 
 

@@ -1,9 +1,7 @@
 """The `descent-lab` command: its arguments, and the way a refusal ends it."""
 
 import argparse
-import atexit
 import errno
-import gc
 import io
 import os
 import sys
@@ -89,14 +87,9 @@ def _dispatch(arguments: argparse.Namespace) -> None:
         port = arguments.port and parsing.whole(1, 65535)(arguments.port, Message("Port"))
         serve(arguments.host, port, open_browser=not arguments.no_browser)
     else:
-        # A command is short, and looking for cycles would take a tenth of its time.
-        gc.disable()
-        try:
-            from descent_lab.cli import commands
+        from descent_lab.cli import commands
 
-            getattr(commands, arguments.command)(arguments)
-        finally:
-            gc.enable()
+        getattr(commands, arguments.command)(arguments)
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -104,8 +97,6 @@ def main(words: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe would otherwise fail on θ.
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # Python's last sweep for garbage would add an eighth to a small command.
-    atexit.register(gc.freeze)
     language = "en"
     try:
         arguments = _parser().parse_args(_joined(sys.argv[1:] if words is None else words))

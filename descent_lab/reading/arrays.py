@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Cells: TypeAlias = pa.ChunkedArray  # of strings, with "" for an empty cell and never null
+Counts: TypeAlias = NDArray[np.int32]
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -55,9 +56,15 @@ def contains(cells: Cells, text: str) -> bool:
     return bool(pc.any(pc.match_substring(cells, text)).as_py())
 
 
-def openings(cells: Cells, length: int) -> list[bytes]:
-    """The different ways in which the cells start."""
-    return list(pc.unique(pc.binary_slice(pc.cast(cells, pa.binary()), 0, length)).to_pylist())
+def openings(cells: Cells) -> list[bytes]:
+    """The different pairs of bytes that the cells start with. A shorter cell runs on into the next."""
+    seen = np.zeros(1 << 16, np.bool_)
+    for chunk in filter(len, cells.chunks):
+        _nulls, offsets, text = chunk.buffers()
+        starts = np.frombuffer(offsets, np.int32)[chunk.offset : chunk.offset + len(chunk)]
+        codes = np.frombuffer(text or b" ", np.uint8)
+        seen[256 * codes.take(starts, mode="clip").astype(int) + codes.take(starts + 1, mode="clip")] = True
+    return [code.to_bytes(2) for code in np.flatnonzero(seen).tolist()]
 
 
 def take(cells: Cells, rows: Indices) -> Cells:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ class Table:
     def rows(self) -> int:
         return len(self.lines)
 
-    @property
+    @cached_property
     def targets(self) -> list[str]:
         """The names of the columns that can be the target."""
         return [column.name for column in self.columns if column.kind is Kind.NUMBER]

@@ -15,6 +15,7 @@ from descent_lab.reading.values.units import units_of
 
 _MOST_LEVELS_OFFERED = 20
 _LEVELS_LOOKED_AT = 100
+_ROWS_LOOKED_AT_FIRST = 1000
 _ROWS_A_LEVEL = 3
 
 
@@ -163,5 +164,8 @@ def why_left_out(column: Column, usable: Mask) -> Message:
 
 
 def is_constant(column: Column, usable: Mask) -> bool:
-    lowest = np.fmin.reduce(column.values, where=usable, initial=np.inf)
-    return not ((column.values > lowest) & usable).any()
+    def varies(rows: slice) -> bool:
+        values = column.values[rows][usable[rows]]
+        return bool((values > np.fmin.reduce(values, initial=np.inf)).any())
+
+    return not (varies(slice(_ROWS_LOOKED_AT_FIRST)) or varies(slice(None)))

@@ -24,8 +24,9 @@ def has_label_name(column: Column, table: Table) -> bool:
     in_front, can_be_spared = column is table.columns[0], len(table.targets) > 2
     if column.unnamed:
         return in_front or can_be_spared  # Of two columns, a second with no name is more likely y.
-    has_a_y = any(name.lower().startswith("y") and len(name) < 3 for name in table.targets)
-    return in_front and can_be_spared and not has_a_y and bool(_LABEL_IN_FRONT.fullmatch(column.name))
+    if not (in_front and can_be_spared and _LABEL_IN_FRONT.fullmatch(column.name)):
+        return False
+    return not any(name.lower().startswith("y") and len(name) < 3 for name in table.targets)
 
 
 def labels_rows(column: Column, table: Table) -> bool:

@@ -26,6 +26,8 @@ _SENTENCE = re.compile(r"^[*†(\[©注]|[:：=]|\S \S+ \S|\w\.$|(?i:^end\b)")
 def second_table(grid: Grid, top: Top, places: Indices) -> tuple[int, bool]:
     """The row where new names follow a blank line, or the end, and whether they have rows enough to fit."""
     blank = grid.filled[places] == 0
+    if not blank.any():
+        return len(grid), False
     after_gap = np.zeros_like(blank)
     for distance in (1, 2):  # There may be a title between.
         after_gap[distance:] |= blank[:-distance]

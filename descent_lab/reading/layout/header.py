@@ -198,7 +198,7 @@ class _Finder:
         )
 
     def _is_typical(self, row: Row) -> bool:
-        fits = all(row.at([column]) == self.shape[column] for column in self.values)
+        fits = row.shape == self.shape or all(row.at([at]) == self.shape[at] for at in self.values)
         return fits and not (self.grid.spaced and len(row.shape) != len(self.shape))
 
     def _could_be_data(self, row: Row) -> bool:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from descent_lab import limits
 from descent_lab.messages import Refusal
-from descent_lab.reading.arrays import Cells, Indices, empty_cells, joined, take, to_numpy
+from descent_lab.reading.arrays import Cells, Counts, Indices, empty_cells, joined, take, to_numpy
 
 # One more way to split that the reader finds by itself is at tabs and at gaps wider than one space.
 ALIGNED, UNSPLIT, SPACED_THOUSANDS = "aligned", "none", "spaced-thousands"
@@ -49,25 +49,24 @@ class Grid:
         return self.separator in ("spaces", SPACED_THOUSANDS, ALIGNED)
 
     @cached_property
-    def widths(self) -> Indices:
+    def widths(self) -> Counts:
         """The number of cells in each row."""
-        widths = np.zeros(len(self), np.int64)
+        widths = np.zeros(len(self), np.int32)
         for block in self.blocks:
             widths[block.rows] = len(block.columns)
         return widths
 
     @cached_property
-    def filled(self) -> Indices:
+    def filled(self) -> Counts:
         """The same, less the empty cells at the end of the row."""
-        filled = np.zeros(len(self), np.int64)
+        filled = self.widths.copy()
         for block in self.blocks:
-            pending = np.ones(len(block.rows), np.bool_)
-            for width in range(len(block.columns), 0, -1):
-                ends_here = pending & (to_numpy(pc.binary_length(block.columns[width - 1])) > 0)
-                filled[block.rows[ends_here]] = width
-                pending ^= ends_here
-                if not pending.any():
+            ends_empty = np.ones(len(block.rows), np.bool_)
+            for cells in reversed(block.columns):
+                ends_empty &= to_numpy(pc.binary_length(cells)) == 0
+                if not ends_empty.any():
                     break
+                filled[block.rows[ends_empty]] -= 1
         return filled
 
     @cached_property

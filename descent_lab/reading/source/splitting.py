@@ -43,7 +43,9 @@ def split(file: str, data: bytes, separator: str, width: int = 1) -> Grid:
     blocks: list[Block] = []
     count = 0
     for part in parts:
-        blocks += [Block(block.rows + count, block.columns) for block in part]
+        for block in part:
+            block.rows[:] += count
+        blocks += part
         count += sum(len(block.rows) for block in part)
     lines = np.arange(1, count + 1)
     if quoted and data.count(b"\n") + (not data.endswith(b"\n")) > count:

@@ -47,6 +47,8 @@ class Suspects:
     def as_sums(self, run: Tally) -> Floats:
         """The evidence for each row, or minus infinity."""
         sums = self._sum_cells(run)
+        if not np.isfinite(sums).any():
+            return np.full(sums.shape[:-1], -np.inf)
         # A total row gives the mean of some columns, and a weighted mean of rates and prices.
         means = self._statistic_cells(run, run.mean).clip(max=0)
         in_range = np.abs(self.values - run.mean) < _IN_RANGE * run.deviation
@@ -112,12 +114,14 @@ class Suspects:
     def _cells(self, run: Tally, expected: Floats, spread: Floats, step: Floats, rounding: Floats) -> Floats:
         """The evidence of each cell: minus infinity for a miss, and NaN for one that says nothing."""
         error = np.abs(self.values - expected)
-        digits = np.nan_to_num(np.log10(spread / (2 * error + step))).clip(0, self.most)
-        # Columns in proportion match together, so they count once, as the one that tells least.
-        alike = run.in_proportion
-        digits = np.where(alike, digits[..., None, :], np.inf).min(axis=-1) / alike.sum(axis=-1)
-        digits = np.nan_to_num(digits, posinf=0)
-        cells = np.where(error <= rounding + 1e-9 * np.abs(expected), digits * ~self.in_series, -np.inf)
+        hits = error <= rounding + 1e-9 * np.abs(expected)
+        cells = np.full(hits.shape, -np.inf)
+        if hits.any():
+            digits = np.nan_to_num(np.log10(spread / (2 * error + step))).clip(0, self.most)
+            # Columns in proportion match together, so they count once, as the one that tells least.
+            alike = run.in_proportion
+            digits = np.where(alike, digits[..., None, :], np.inf).min(axis=-1) / alike.sum(axis=-1)
+            cells = np.where(hits, np.nan_to_num(digits, posinf=0) * ~self.in_series, cells)
         # Such as the year, in a total for one year.
         repeated = (run.variance == 0) & (run.count > 1) & np.isclose(self.values, run.mean, 1e-9, 0)
         return np.where(np.isnan(self.values) | (run.count == 0) | repeated, np.nan, cells)

@@ -20,6 +20,7 @@ from descent_lab.reading.arrays import (
     to_numpy,
 )
 
+_PIECE = 50_000
 _GAP = r"[ \x{a0}\x{2009}\x{202f}]"
 _MINUS = "-−–"
 CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr|zł|Kč|元)"
@@ -90,11 +91,9 @@ def odd_signs(cells: Cells) -> tuple[str, Indices]:
 def parse_numbers(cells: Cells, decimal: str) -> Floats:
     """NaN where a cell is not a finite number."""
     values = np.empty(len(cells))
-    start = 0
-    # Chunk by chunk, so that one untidy cell slows only its neighbours.
-    for chunk in cells.chunks:
-        values[start : start + len(chunk)] = _parse_plain(pa.chunked_array([chunk]), decimal)
-        start += len(chunk)
+    # Piece by piece, so that one untidy cell slows only its neighbours.
+    for start in range(0, len(cells), _PIECE):
+        values[start : start + _PIECE] = _parse_plain(cells.slice(start, _PIECE), decimal)
     rest = np.flatnonzero(~np.isfinite(values))
     # Among decimal commas, 1.5 can mean only one thing. The reverse is not safe:
     # 1,50 may be 1,500 cut short.

@@ -44,6 +44,7 @@ def warm_up() -> None:
         import_module(module)
     # A full collection would walk through all that was imported, and hold up a change by 0.1 s.
     gc.freeze()
+    gc.enable()  # The command started without it.
 
 
 async def _page(_request: Request) -> Response:
