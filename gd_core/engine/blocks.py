@@ -19,7 +19,6 @@ from gd_core.arrays import Floats, Ints
 from gd_core.engine.batches import is_steady
 from gd_core.engine.chain import LARGEST_MAP, Chain, as_columns, in_pieces
 from gd_core.engine.leg import Leg
-from gd_core.engine.threads import products
 from gd_core.options import Update
 from gd_core.plan import Plan
 from gd_core.problem.least_squares import LeastSquares
@@ -119,10 +118,10 @@ class Blocks(Leg):
         coupling = self.scratch.array("maps", len(design), len(rows), len(rows))
         if self._slots == 1 and not self._penalised:
             # θ drifts nowhere by itself, and a step's push is the same on every later step as on the end.
-            products(design, self._to_state, out=coupling)
+            np.matmul(design, self._to_state, out=coupling)
         else:
             pushed = np.repeat(self._response.pushed[:, :-1, 0], height, axis=1)
-            products(design, along[:, :, :-1].transpose(1, 2, 0), out=coupling)
+            np.matmul(design, along[:, :, :-1].transpose(1, 2, 0), out=coupling)
             coupling *= pushed
             if self._spared:
                 # The intercept's column is all ones, but for the rows that pad a short batch.
@@ -130,10 +129,9 @@ class Blocks(Leg):
                 coupling += more if height == 1 else design[:, :, :1] * more
             rows = self._drifted(rows)
         to_errors = rows.transpose(1, 0, 2)
-        multiply = np.matmul if height == 1 else products  # a single row takes no lock
         for first in range(height, len(rows), height):
             step = slice(first, first + height)
-            rows[step] += multiply(coupling[:, step, :first], to_errors[:, :first]).transpose(1, 0, 2)
+            rows[step] += (coupling[:, step, :first] @ to_errors[:, :first]).transpose(1, 0, 2)
         return to_errors
 
     def _drifted(self, rows: Floats) -> Floats:
@@ -149,7 +147,7 @@ class Blocks(Leg):
     def _chained(self) -> Chain:
         blocks, size, _ = self._to_state.shape
         maps, room = self.scratch.array("maps", 2, blocks, size + 1, size + 1)
-        products(self._to_state, self._to_errors, out=maps[:, :-1])
+        np.matmul(self._to_state, self._to_errors, out=maps[:, :-1])
         maps[:, -1] = np.eye(size + 1)[-1]
         parts = maps[:, :-1, :-1].reshape(blocks, self._slots, self.problem.size, self._slots, -1)
         np.einsum("bsiti->bsti", parts)[...] += self._carried  # a view of each part's diagonal

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from gd_core.arrays import Floats, Ints
-from gd_core.engine.threads import products
 
 LARGEST_MAP = 32  # with a larger state, multiplying maps costs more than following the state itself
 _FEW = 16
@@ -48,7 +47,7 @@ class Chain:
         self._pairs: Chain | None = None
         if len(maps) >= _FEW:
             room, half = np.empty_like(maps) if room is None else room, len(maps) // 2
-            pairs = products(self._maps[1::2], self._maps[:-1:2], out=room[:half])
+            pairs = np.matmul(self._maps[1::2], self._maps[:-1:2], out=room[:half])
             self._pairs = Chain(pairs, room[half:], guard)
 
     def followed(self, columns: Floats, counts: Ints | None = None) -> Floats:

@@ -6,15 +6,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Lock
 from typing import TypeVar
 
-import numpy as np
-
-from gd_core.arrays import Floats
-
 Given = TypeVar("Given")
 Made = TypeVar("Made")
 
 _SPARE_CORES = Lock()  # one run at a time has threads: when many users run at once, no core is spare
-_MULTIPLYING = Lock()
 
 
 def made_ahead(
@@ -35,13 +30,3 @@ def made_ahead(
                 yield under_way.popleft().result()
     finally:
         _SPARE_CORES.release()
-
-
-def products(left: Floats, right: Floats, out: Floats | None = None) -> Floats:
-    """Many small matrix products, one thread at a time.
-
-    OpenBLAS takes a lock for each, and two threads that fight over it are slower than one.
-    """
-    with _MULTIPLYING:
-        result: Floats = np.matmul(left, right, out=out)
-    return result

@@ -23,7 +23,7 @@ WORK_LIMIT = 60_000_000
 # Doubling makes epochs almost free, but its rounding grows with their number, so each still counts.
 _LEAST_EPOCH_WORK = 0.25
 _STRETCH_WORK = 50_000  # between two reports of progress
-_STRETCH_CELLS = 200_000
+_STRETCH_CELLS = 260_000
 _LONG = 50_000  # steps: past this, set-up no longer matters
 _FEWEST_MAPPED = 20  # steps: the loop is quicker for these
 _LARGEST_KEPT_MAP = 64  # doubling within an epoch keeps a map for each frame
