@@ -51,6 +51,7 @@ class DevTools:
         self.call("Page.enable", session)
         watch = _WATCH % json.dumps(list(landmarks.values()))
         self.call("Page.addScriptToEvaluateOnNewDocument", session, source=watch)
+        time.sleep(1.5)  # A new window loads Chromium's own interface, on the same cores.
         self.call("Page.navigate", session, url=url)
         for _ in range(120):
             time.sleep(0.5)
