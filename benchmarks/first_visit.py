@@ -29,8 +29,13 @@ OURS = {
     "Every view is drawn": ".gd[aria-busy=false]",
 }
 _WATCH = """window.seen = {};
+const unseen = new Set(%s);
 new MutationObserver(() => {
-  for (const wanted of %s) if (document.querySelector(wanted)) seen[wanted] ??= performance.now();
+  for (const wanted of unseen) {
+    if (!document.querySelector(wanted)) continue;
+    unseen.delete(wanted);
+    requestAnimationFrame(() => setTimeout(() => { seen[wanted] = performance.now(); }));
+  }
 }).observe(document, {subtree: true, childList: true, attributes: true});"""
 
 
@@ -44,7 +49,7 @@ class DevTools:
         return next(reply for reply in map(json.loads, self.socket) if reply.get("id") == number)["result"]
 
     def visit(self, url: str, landmarks: dict[str, str]) -> dict[str, float]:
-        """Seconds until each landmark first appears, in a fresh profile."""
+        """Seconds until each landmark is first painted, in a fresh profile."""
         profile = self.call("Target.createBrowserContext")
         tab = self.call("Target.createTarget", url="about:blank", width=1440, height=900, **profile)
         session = self.call("Target.attachToTarget", flatten=True, **tab)

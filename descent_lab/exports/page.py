@@ -58,8 +58,8 @@ def _packed(text: str, kind: str) -> str:
 @cache
 def player_scripts() -> str:
     """All but plotly.js."""
-    modules = {f"player/{name}": player.mapped_source(name) for name in player.modules()}
-    return _packed(json.dumps(modules), "gd-modules") + f"<script>{player.source('bootstrap.js')}</script>"
+    modules = _packed(json.dumps(player.mapped_modules()), "gd-modules")
+    return f"{modules}<script>{player.source('bootstrap.js')}</script>"
 
 
 @cache

@@ -51,7 +51,7 @@ def axis(title: str, span: Sequence[float]) -> Json:
         "zeroline": False,
         "exponentformat": "e",
         "minexponent": 5,
-        "automargin": True,
+        "automargin": "left+bottom",
     }
 
 
@@ -73,7 +73,7 @@ def layout(**parts: object) -> Json:
         "plot_bgcolor": CLEAR,
         "font": {"color": MUTED},
         # Enough for most labels. When one needs more, Plotly draws the whole figure a second time.
-        "margin": {"l": 62, "r": 10, "t": 8, "b": 42},
+        "margin": {"l": 60, "r": 12, "t": 6, "b": 43},
         "showlegend": False,
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": PAPER, "bordercolor": BORDER, "font": {"color": INK}},

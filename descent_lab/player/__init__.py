@@ -12,18 +12,20 @@ PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 _RELATIVE_IMPORT = re.compile(r'(?<=\bfrom ")\.[^"]+')
 
 
-def modules() -> list[str]:
-    return sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.rglob("*.js"))
-
-
 def source(name: str) -> str:
     return (FOLDER / name).read_text("utf-8")
 
 
-def mapped_source(name: str) -> str:
-    """A module for an import map, where it has no folder of its own: it imports "player/…", not "./…"."""
-    folder = posixpath.join("player", posixpath.dirname(name))
-    return _RELATIVE_IMPORT.sub(lambda path: posixpath.normpath(f"{folder}/{path[0]}"), source(name))
+def mapped_modules() -> dict[str, str]:
+    """Each module by its name in an import map, such as "player/dom.js"."""
+    names = sorted(path.relative_to(FOLDER.parent).as_posix() for path in FOLDER.rglob("*.js"))
+    return {name: _mapped(name) for name in names}
+
+
+def _mapped(name: str) -> str:
+    """In an import map a module has no folder of its own, so it imports "player/…" and not "./…"."""
+    folder, text = posixpath.dirname(name), source(f"../{name}")
+    return _RELATIVE_IMPORT.sub(lambda path: posixpath.normpath(f"{folder}/{path[0]}"), text)
 
 
 @cache

@@ -6,7 +6,7 @@ let loaded;
  * @param {{data: {player: string}}} component
  */
 export default async function loadPlayer(component) {
-  const early = document.getElementById("gd-modules")?.getAttribute("src");
-  loaded ??= await import(new URL(early ?? component.data.player, document.baseURI).href);
+  const inThePage = document.getElementById("gd-modules") && "player/in_streamlit.js";
+  loaded ??= await import(inThePage ?? new URL(component.data.player, document.baseURI).href);
   return loaded.mountPlayer(component);
 }

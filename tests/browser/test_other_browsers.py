@@ -91,7 +91,7 @@ def test_an_exported_page_plays_from_disk(driver, command, tmp_path):
 
 
 def test_an_exported_page_uses_nothing_known_to_be_too_new_for_safari():
-    texts = {"styles": document("", "", ""), **{name: player.source(name) for name in player.modules()}}
+    texts = {"styles": document("", "", ""), **player.mapped_modules()}
     code = {
         name: re.sub(r"/\*.*?\*/|(?<!:)//[^\n]*", "", text, flags=re.DOTALL) for name, text in texts.items()
     }

@@ -113,6 +113,8 @@ def solid_spec(
 
 def solid_layout() -> Json:
     """The player sets the camera and the proportions."""
-    axis = {"visible": False, "range": [-2, 2]}
+    # For an axis that is merely not `visible`, Plotly still cuts each label into triangles.
+    hidden = dict.fromkeys(("showgrid", "zeroline", "showspikes"), False)
+    axis = {"range": [-2, 2], "tickvals": [], "title": {"text": ""}, **hidden}
     scene = {"xaxis": axis, "yaxis": axis, "zaxis": axis, "hovermode": False, "dragmode": False}
     return style.layout(scene=scene, margin=dict.fromkeys("lrtb", 0))

@@ -1,17 +1,19 @@
-"""A quicker first visit: the page asks for plotly.js and the player at once, while Streamlit starts.
+"""A quicker first visit: the page holds the player, and asks for plotly.js while Streamlit starts.
 
 Under plain `streamlit run` there are no such routes, and the player asks for its files when it is mounted.
 """
 
 import gc
 import gzip
-from functools import cache, partial
+import json
+from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 from importlib.resources import files
+from urllib.parse import quote
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from descent_lab import player
@@ -21,18 +23,14 @@ from descent_lab.teaching.samples import APP_FOLDER, SAMPLES
 
 _PLOTLY = f"player/plotly-{version('plotly')}.js"
 _NEEDED_BY_THE_HOME_PAGE = ("descent_lab.ui.preparation", "descent_lab.ui.descend.tabs", "streamlit.emojis")
-_UNCACHED = {"Cache-Control": "no-cache"}
+_SAFE_IN_A_SCRIPT = " (){}[];,.=*/@:"
 # Chrome then compiles the whole file on another thread, and not bit by bit on the page's own.
 _COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
 
 
 def routes(base: str) -> list[Route]:
     pages = ["", *(path.stem for path in APP_FOLDER.glob("pages/*.py"))]
-    return [
-        *(Route(f"{base}/{page}", _page) for page in pages),
-        *(Route(f"{base}/player/{name}", partial(_module, name)) for name in player.modules()),
-        Route(f"{base}/{_PLOTLY}", _plotly),
-    ]
+    return [*(Route(f"{base}/{page}", _page) for page in pages), Route(f"{base}/{_PLOTLY}", _plotly)]
 
 
 def warm_up() -> None:
@@ -48,16 +46,24 @@ def warm_up() -> None:
 
 
 async def _page(_request: Request) -> Response:
-    html = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    return HTMLResponse(_page_with_the_player(), headers={"Cache-Control": "no-cache"})
+
+
+@cache
+def _page_with_the_player() -> str:
+    """The modules are inside it, since fetching thirty small files would hold up Streamlit's own."""
+    imports = {
+        name: f"data:text/javascript,{quote(text, safe=_SAFE_IN_A_SCRIPT)}"
+        for name, text in player.mapped_modules().items()
+    }
     early = (
         f'<link id="gd-plotly" rel="preload" as="script" href="./{_PLOTLY}">'
-        '<script id="gd-modules" type="module" async src="./player/in_streamlit.js"></script>'
+        f'<script id="gd-modules" type="importmap">{json.dumps({"imports": imports})}</script>'
+        '<script type="module" async>import "player/in_streamlit.js"</script>'
     )
-    return HTMLResponse(html.replace("</head>", f"{early}</head>"), headers=_UNCACHED)
-
-
-async def _module(name: str, _request: Request) -> Response:
-    return FileResponse(player.FOLDER / name, media_type="text/javascript", headers=_UNCACHED)
+    html = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    # An import map has to come before any module.
+    return html.replace("<script", f"{early}<script", 1)
 
 
 async def _plotly(_request: Request) -> Response:
