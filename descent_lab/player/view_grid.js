@@ -31,7 +31,9 @@ export class ViewGrid {
     this.waiting = false;
     this.flatViewsDrawn = false;
     this.held = false;
-    this.resizes = new ResizeObserver(() => this.render());
+    this.resizes = new ResizeObserver(() => {
+      if ([...this.views.values()].some((view) => view.resized)) this.render();
+    });
     root.classList.add("gd");
     root.tabIndex = -1;
     root.append(this.grid);

@@ -24,6 +24,7 @@ export class View {
     this.figure = null;
     /** Until the figure catches up with a new spec, the marks would stand on the old axes. */
     this.ready = false;
+    this.renderedAt = { width: 0, height: 0 };
 
     this.title = element("strong");
     this.toggles = element("span", "gd-options");
@@ -58,6 +59,11 @@ export class View {
 
   get words() {
     return this.grid.scene?.words ?? {};
+  }
+
+  get resized() {
+    const { area, renderedAt } = this;
+    return area.clientWidth !== renderedAt.width || area.clientHeight !== renderedAt.height;
   }
 
   /** Null until there is a figure to go by. */
@@ -138,6 +144,7 @@ export class View {
   async render() {
     const { spec } = this;
     const { clientWidth: width, clientHeight: height } = this.area;
+    this.renderedAt = { width, height };
     if (spec.solid && !hasWebGl()) {
       this.plot.replaceChildren(element("p", "gd-absent", this.words.no_webgl));
       setAttributes(this.plot, { role: null, "aria-label": null });

@@ -21,19 +21,23 @@ _FOCUS_VERDICT = (
 
 
 def show_verdict(session: Session, experiment: Experiment) -> None:
-    text.headline(verdict(experiment), mood(experiment))
-    text.aside(*data_notes(experiment))
-    offer_text_columns(session, experiment)
     converged = experiment.run.status is gd.Status.CONVERGED
     remarks = [finding for finding in experiment.findings if converged and not finding.doubts_the_fit]
-    for finding in experiment.findings:
-        if finding not in remarks:
+    troubles = [finding for finding in experiment.findings if finding not in remarks]
+    # Beside the verdict, remarks come and go without moving the picture.
+    with st.container(horizontal=True, vertical_alignment="center", key="finding-verdict"):
+        text.headline(verdict(experiment), mood(experiment))
+        if remarks:
+            title = ngettext("{count} remark", "{count} remarks", len(remarks))
+            with st.popover(title, type="tertiary", key="remarks"):
+                for finding in remarks:
+                    _show_finding(session, experiment, finding)
+    text.aside(*data_notes(experiment))
+    offer_text_columns(session, experiment)
+    # Left out, the last run's troubles would stay until the script ends, and the picture be drawn twice.
+    with st.container() if troubles else st.empty():
+        for finding in troubles:
             _show_finding(session, experiment, finding)
-    if remarks:
-        title = ngettext("{count} remark", "{count} remarks", len(remarks))
-        with st.expander(title, type="compact", key="remarks"):
-            for finding in remarks:
-                _show_finding(session, experiment, finding)
     _keep_focus(session)
 
 

@@ -11,17 +11,17 @@ from descent_lab.teaching.sweeps import SWEEPS
 
 def test_a_converged_run_folds_its_remarks_and_their_fixes_work():
     app = opened(sample="course-exercise")
-    (remarks,) = app.main.expander
-    assert remarks.label == "2 remarks"
+    (remarks,) = app.main.get("popover")
+    assert remarks.proto.popover.label == "2 remarks"
     widget(remarks.button, "fix-narrow-valley-0").click().run()
     assert "Converged after 52 steps." in words(app)
-    assert not app.main.expander
+    assert not app.main.get("popover")
 
 
 def test_an_unfinished_run_says_why_in_the_open():
     app = opened(sample="five-points")
     assert "The epochs ran out on the way down." in words(app)
-    assert not app.main.expander
+    assert not app.main.get("popover")
 
 
 @pytest.mark.parametrize("race", RACES)
