@@ -86,7 +86,7 @@ class Run:
         self.status = (
             Status.DIVERGED
             if self.overflowed
-            else status_of(problem, plan, self._stepper, self.steps, self._excess)
+            else status_of(problem, plan, self._stepper, self.steps, self._excess, self._states[-1])
         )
 
     def __repr__(self) -> str:

@@ -22,15 +22,19 @@ NEAR_ENOUGH = 0.05  # above the lowest cost: all that is asked of mini-batches
 
 
 @allow_overflow
-def status_of(problem: LeastSquares, plan: Plan, stepper: Stepper, steps: Ints, excess: Floats) -> Status:
-    """The status of a run that did not overflow, from `problem.excess` at its kept steps."""
+def status_of(
+    problem: LeastSquares, plan: Plan, stepper: Stepper, steps: Ints, excess: Floats, state: Floats
+) -> Status:
+    """Of a run that did not overflow, from `problem.excess` at its kept steps, and its last state."""
     if excess[-1] <= converged_excess(problem):
         return Status.CONVERGED
     if not plan.epochs:
         return Status.UNFINISHED
-    return _by_theory(problem, plan, stepper, excess[-1] > excess[0]) or _by_course(
-        problem, plan, steps, excess
-    )
+    if status := _by_theory(problem, plan, stepper, excess[-1] > excess[0]):
+        return status
+    status = _by_course(problem, plan, steps, excess)
+    may_cycle = status is Status.UNFINISHED and plan.rule.circles and plan.batch_size == problem.rows
+    return Status.HOVERING if may_cycle and _goes_to_and_fro(problem, stepper, steps[-1], state) else status
 
 
 def above_best(run: "Run") -> float | None:
@@ -88,6 +92,13 @@ def _by_course(problem: LeastSquares, plan: Plan, steps: Ints, excess: Floats) -
     if min(now, excess[-1]) > far and not returning:
         return Status.DIVERGED
     return Status.UNFINISHED if descending else Status.HOVERING
+
+
+def _goes_to_and_fro(problem: LeastSquares, stepper: Stepper, step: int, state: Floats) -> bool:
+    """Whether two more steps only cross the minimum and come back, however lately the run was falling."""
+    theta, (away, back) = state[0], stepper.states_at(step + np.array([1, 2]), step, state)[:, 0]
+    now, between, again = problem.excess(np.array([theta, (theta + away) / 2, back]))
+    return bool(between < 0.1 * now and abs(again / now - 1) < 1e-3)
 
 
 def far_excess(problem: LeastSquares, start: float) -> float:

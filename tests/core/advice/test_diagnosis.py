@@ -88,6 +88,17 @@ def test_batch_rmsprop_in_a_cycle_is_not_still_descending(rate, epochs):
     assert run.status == "hovering"
 
 
+def test_batch_rmsprop_hovers_soon_after_its_cost_stops_falling():
+    costs = oracle.descend(X, Y, 0.01, 3000, rule="rmsprop", scale="none").costs
+    settled = int(np.flatnonzero(np.abs(costs / costs[-1] - 1) > 1e-7)[-1])
+    assert 100 < settled < 2900
+    statuses = [
+        run_with(scale="none", rule="rmsprop", learning_rate=0.01, epochs=epochs).status
+        for epochs in (settled // 2, settled + 10)
+    ]
+    assert statuses == ["unfinished", "hovering"]
+
+
 def test_dropping_a_dependent_column_loses_nothing():
     columns = np.column_stack([X[:, 0], 2 * X[:, 0], X[:, 1]])
     run = run_with(columns)
