@@ -47,6 +47,8 @@ def headline(checked: Checked) -> str:
     if check.verdict == gd.Verdict.UNEXPLAINED:
         return _("Not right, and none of the usual slips explains it.")
     if check.verdict == gd.Verdict.CORRECT:
+        if check.converged and check.indistinguishable and not check.is_log:
+            return _("The numbers are right, but code with a slip can end at the minimum too.")
         if check.jitters or Convention.FLOAT32 in check.conventions:
             return _("Correct, within rounding.")
         return _("Correct, to the digits that you gave.")
@@ -83,6 +85,8 @@ def _about_the_verdict(check: gd.Check) -> Iterator[str]:
             yield _("These are the right numbers under each other's names.")
         else:
             yield _("Make sure that the data and the settings are your exercise's, the start included.")
+            if check.plan.batch_size < check.problem.rows:
+                yield _("If your code shuffles the rows, turn that off for the check.")
     if check.verdict == gd.Verdict.INCONCLUSIVE and check.explanations:
         yield _(
             "Among the slips that would print this: {slips}.",

@@ -196,6 +196,7 @@ _CAUSES = {
     FactorCause.BY_ALL_ROWS: Message("it divides by all the rows, and not by the batch's"),
     FactorCause.BY_ONE_FEWER: Message("it divides by m − 1"),
     FactorCause.HALF_SUM: Message("it has 1/2*m where 1/(2*m) or 1/m was meant"),
+    FactorCause.AVERAGED_VELOCITY: Message("it has v = βv + (1 − β)g, which some courses teach"),
     FactorCause.NO_RATE: Message("the learning rate is left out"),
     FactorCause.RATE_TWICE: Message("it multiplies by the learning rate twice"),
     FactorCause.MISTYPED_RATE: Message("the rate has a 0 too many or too few"),

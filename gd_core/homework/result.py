@@ -46,9 +46,7 @@ class Doubt(StrEnum):
 class Check:
     verdict: Verdict
     problem: LeastSquares = field(repr=False)
-    plan: Plan = field(
-        repr=False
-    )  # of the right run, with the rate, epochs and start that the printout showed
+    plan: Plan = field(repr=False)  # of the right run, with any rate, epochs and start that were printed
     compared: list[Compared] = field(repr=False)  # each series beside the right run, the most telling first
     loops: list[Loop] = field(repr=False)  # one for each explanation
     conventions: list[Convention]

@@ -22,6 +22,7 @@ class FactorCause(StrEnum):
     BY_ALL_ROWS = "by-all-rows"  # a mini-batch's sum, divided by the rows of the whole file
     BY_ONE_FEWER = "by-one-fewer"
     HALF_SUM = "half-sum"
+    AVERAGED_VELOCITY = "averaged-velocity"
     NO_RATE = "no-rate"
     RATE_TWICE = "rate-twice"
     MISTYPED_RATE = "mistyped-rate"
@@ -47,6 +48,8 @@ def usual_factors(problem: LeastSquares, plan: Plan) -> list[tuple[float, Factor
         found += [(rows, FactorCause.SUMMED), (rows / columns, FactorCause.BY_COLUMNS)]
         found += [(1 / columns, FactorCause.BY_ALL_CELLS), (rows / (rows - 1), FactorCause.BY_ONE_FEWER)]
         found += [(rows / 2, FactorCause.HALF_SUM)]
+    if plan.rule.linear and plan.rule.inertia:
+        found += [(1 - plan.rule.inertia, FactorCause.AVERAGED_VELOCITY)]
     found += [(10.0**power, FactorCause.MISTYPED_RATE) for power in (1, -1, 2, -2)]
     found += [(1 / plan.rate, FactorCause.NO_RATE), (plan.rate, FactorCause.RATE_TWICE)]
     return [(factor, cause) for factor, cause in found if factor != 1 or cause is FactorCause.RIGHT]

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from descent_lab.experiment import Pipeline
@@ -9,6 +10,7 @@ from descent_lab.reading import Source
 from descent_lab.settings import Settings
 from descent_lab.teaching.homework import as_homework, check_work
 from descent_lab.teaching.samples import APP_FOLDER
+from descent_lab.wording.checks import headline, report_lines
 
 PRINTED = Path(__file__).with_name("printed")
 AGES = {"files": ("age_x.dat", "height_y.dat"), "learning_rate": 0.02, "epochs": 1500}
@@ -65,10 +67,18 @@ RIGHT = {
 
 
 def checked(name, exercise):
+    return work((PRINTED / f"{name}.txt").read_bytes().decode(), exercise).check
+
+
+def work(printed, exercise):
     settings = {key: value for key, value in exercise.items() if key != "files"}
     data = tuple(Source(file, (APP_FOLDER / "sample_data" / file).read_bytes()) for file in exercise["files"])
-    printed = (PRINTED / f"{name}.txt").read_bytes().decode()
-    return check_work(Pipeline(), data, as_homework(Settings(**settings), settings), printed).check
+    return check_work(Pipeline(), data, as_homework(Settings(**settings), settings), printed)
+
+
+def ages_and_heights():
+    x, y = (np.loadtxt(APP_FOLDER / "sample_data" / file) for file in AGES["files"])
+    return np.column_stack([np.ones_like(x), x]), y
 
 
 @pytest.mark.parametrize("name", RIGHT)
@@ -94,3 +104,19 @@ def test_right_code_is_called_right_and_all_of_its_log_is_read(name):
 def test_a_slip_is_named(name, exercise, slip):
     check = checked(name, exercise)
     assert (check.verdict, check.explanations) == ("explained", [(slip,)])
+
+
+def test_a_theta_at_the_minimum_does_not_prove_the_code_right():
+    theta = np.linalg.lstsq(*ages_and_heights())[0]
+    said = headline(work(f"theta = {theta.round(4)}", AGES | {"learning_rate": 0.05, "epochs": 20_000}))
+    assert "code with a slip can end at the minimum too" in said
+
+
+def test_momentum_that_averages_its_velocity_is_named():
+    (X, y), theta, velocity, lines = ages_and_heights(), np.zeros(2), np.zeros(2), []
+    for step in range(1, 21):
+        velocity = 0.9 * velocity + 0.1 * X.T @ (X @ theta - y) / len(y)
+        theta = theta - 0.02 * velocity
+        lines.append(f"step {step}: theta = {theta}")
+    checked = work("\n".join(lines), AGES | {"rule": "momentum", "epochs": 20})
+    assert "v = βv + (1 − β)g" in " ".join(report_lines(checked))

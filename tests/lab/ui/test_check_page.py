@@ -25,7 +25,7 @@ def report(run, history=None, **settings):
 
 def test_setting_epochs_to_one_asks_for_a_new_paste_and_keeps_the_old():
     app = pasted("0.4000 0.8000", learning_rate="0.1", epochs="2000")
-    assert "Correct" in words(app)
+    assert "The numbers are right" in words(app)
     widget(app.button, "one_epoch").click().run()
     assert "Now run your code for one epoch" in words(app)
     assert "Not right" not in words(app)
