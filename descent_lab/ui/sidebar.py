@@ -140,9 +140,13 @@ def more_settings(form: Form, *, racing: bool = False) -> None:
             text.aside(" · ".join(unusual))
     # Folded away, these would still be sent and drawn again at each change.
     is_open, remember = remembered("more", False)
-    with st.expander(_("More settings"), **bound("more", is_open, remember)):
-        if not is_open:
-            return
+    fold = st.expander(_("More settings"), **bound("more", is_open, remember, keeps_error=True))
+    if not is_open:
+        # The click that folds a field away may also be the one that enters it.
+        for name in names:
+            show_error(name)
+        return
+    with fold:
         if not racing:
             _choose_convention(form)
         for name in names:

@@ -31,7 +31,9 @@ class _Shown:
     edited: bool = False
 
 
-def bound(name: str, value: object, on_change: Listener, options: object = None) -> dict[str, Any]:
+def bound(
+    name: str, value: object, on_change: Listener, options: object = None, *, keeps_error: bool = False
+) -> dict[str, Any]:
     """The keyword arguments that make a widget show `value`, and report a new one.
 
     The browser sends every widget's value with each rerun, and Streamlit takes any difference for an edit.
@@ -53,6 +55,9 @@ def bound(name: str, value: object, on_change: Listener, options: object = None)
         if (new := st.session_state.get(key, shown.value)) == shown.value:
             return
         shown.value, shown.edited = new, True
+        if keeps_error:
+            on_change(new)
+            return
         session.field_error = None
         try:
             on_change(new)

@@ -9,8 +9,9 @@ def test_focus_goes_to_the_verdict_after_a_fix(visit):
     button(page, "Lower the rate").press("Enter")
     expect(verdict(page)).to_contain_text("Converged")
     expect(verdict(page)).to_be_focused()
-    page.get_by_text("2 remarks").click()
-    button(page, "Scale the features").press("Enter")
+    button(page, "2 remarks").press("Enter")
+    expect(button(page, "Scale the features")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(verdict(page)).to_contain_text("Converged after 52 steps")
     expect(verdict(page)).to_be_focused()
 

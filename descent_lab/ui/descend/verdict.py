@@ -18,6 +18,8 @@ from descent_lab.wording.verdict import data_notes, mood, verdict
 _FOCUS_VERDICT = (
     "<script>document.querySelector('h1.gd-verdict')?.focus({{preventScroll: true}}) // {}</script>"
 )
+# A popover stands at the end of the page, and Streamlit leaves the focus behind.
+_FOCUS_REMARKS = "<script>document.querySelector('[data-testid=stPopoverBody] button')?.focus()</script>"
 
 
 def show_verdict(session: Session, experiment: Experiment) -> None:
@@ -32,6 +34,8 @@ def show_verdict(session: Session, experiment: Experiment) -> None:
             with st.popover(title, type="tertiary", key="remarks"):
                 for finding in remarks:
                     _show_finding(session, experiment, finding)
+                with st.container(key="unseen-remarks"):
+                    st.html(_FOCUS_REMARKS, unsafe_allow_javascript=True)
     text.aside(*data_notes(experiment))
     offer_text_columns(session, experiment)
     # Left out, the last run's troubles would stay until the script ends, and the picture be drawn twice.

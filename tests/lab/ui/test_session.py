@@ -1,7 +1,7 @@
 """What a person typed, placed or chose stays until they change it."""
 
 import pytest
-from apptesting import address, on_tab, opened, reopened, session, unfolded, upload, widget, words
+from apptesting import address, name_of, on_tab, opened, reopened, session, unfolded, upload, widget, words
 
 from descent_lab.reading import table_from_columns
 
@@ -75,6 +75,19 @@ def test_an_error_follows_its_field(name, typed, cause):
     assert not words(widget(app.text_input, name).input("1").run(), "gd-alert")
 
 
+def test_an_error_stays_in_sight_when_its_field_is_folded_away():
+    app = widget(unfolded(opened()).text_input, "ridge").input("-1").run()
+    assert "from 0 up" in words(unfolded(app, is_open=False), "gd-field-error")
+
+
 def test_settings_that_are_folded_away_are_named_when_they_are_on():
     app = opened(sample="curve", ridge="0.03", rule="newton", intercept="no")
     assert "Degree: 2 · Ridge λ: 0.03 · Rule: Newton · Intercept: off" in words(app)
+
+
+def test_folded_settings_are_not_sent_and_keep_their_values():
+    app = widget(unfolded(opened()).text_input, "ridge").input("2").run()
+    unfolded(app, is_open=False)
+    assert "ridge" not in [name_of(field) for field in app.text_input]
+    assert "Ridge λ: 2" in words(app)
+    assert widget(unfolded(app).text_input, "ridge").value == "2"
