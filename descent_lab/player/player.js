@@ -9,6 +9,7 @@ import { ViewGrid } from "./view_grid.js";
 const REPORT_DELAY = 140;
 // Streamlit marks what it has not yet sent again after a change.
 const OUTDATED = "[data-stale=true]";
+const LONGEST_WAIT = 300;
 const COUNT = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
 /** Plays a scene: a grid of views, a playhead and its controls. */
@@ -26,6 +27,7 @@ export class Player {
     /** @type {Awaited<ReturnType<typeof recordClip>> | null} */
     this.clip = null;
     this.reporting = 0;
+    this.lastUpToDate = 0;
     this.caption = element("p", "gd-caption");
     root.append(this.caption);
     root.classList.add("gd-player");
@@ -33,8 +35,8 @@ export class Player {
     this.playhead = new Playhead(
       () => this.draw(),
       () => this.rest(),
-      // The first steps matter most, so they wait for the figures. A run that may be replaced makes way.
-      () => !this.viewGrid.flatViewsDrawn || root.closest(OUTDATED) !== null,
+      // The first steps matter most, so they wait for the figures.
+      () => !this.viewGrid.flatViewsDrawn || this.makesWay(),
     );
     this.dial = new Dial(
       (track) => this.preview(track),
@@ -68,6 +70,13 @@ export class Player {
 
   get previewing() {
     return this.scene !== this.given;
+  }
+
+  /** Whether play waits a moment for the run that may replace it. A slow server must not stall it. */
+  makesWay() {
+    if (this.root.closest(OUTDATED)) return performance.now() < this.lastUpToDate + LONGEST_WAIT;
+    this.lastUpToDate = performance.now();
+    return false;
   }
 
   /** @param {Scene} scene */

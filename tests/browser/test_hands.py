@@ -69,6 +69,15 @@ def points(page):
     return np.transpose(rows)
 
 
+def test_a_zoom_that_leaves_out_a_handles_place_hides_it(visit):
+    page = opened(visit, FIVE_POINTS)
+    drag(page, plotly_pixel(page, "fit", 2.5, 4.8), plotly_pixel(page, "fit", 5, 1.5))
+    page.mouse.up()
+    handles = view(page, "fit").locator(".gd-handle")
+    expect(handles.first).to_be_hidden()
+    assert middle(handles.last) == pytest.approx(plotly_pixel(page, "fit", 4.6, 0.4 + 0.8 * 4.6), abs=2)
+
+
 def test_a_point_on_the_contours_is_a_line_and_a_line_is_a_point(visit):
     page = opened(visit, FIVE_POINTS)
     page.mouse.move(*plotly_pixel(page, "contours", 0.9, 0.5))

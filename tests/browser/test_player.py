@@ -185,6 +185,14 @@ def test_it_opens_playing_within_one_window_and_sends_nothing_meanwhile(visit):
     assert not traffic
 
 
+def test_play_goes_on_while_a_slow_rerun_leaves_it_stale(visit):
+    page = visit(COURSE, webgl=False)
+    wait_for_views(page)
+    player(page).evaluate("(node) => { node.closest('[data-stale]').dataset.stale = true }")
+    step = int(player(page).get_attribute("data-step"))
+    page.wait_for_function(f"document.querySelector('.gd-player').dataset.step > {step + 3}")
+
+
 def test_keys_drive_the_transport_and_the_arithmetic_follows(visit):
     page = visit(COURSE, webgl=False, **STILL)
     wait_for_views(page)
@@ -260,7 +268,10 @@ def test_a_picture_a_clip_that_plays_and_the_full_screen(visit):
     assert saving.value.suggested_filename == "descent-step-2.png"
     with Image.open(saving.value.path()) as picture:
         assert picture.width > 2000
-        assert (np.asarray(picture.convert("RGB")) == PATH_COLOUR).all(axis=2).sum() > 1000
+        colours = np.asarray(picture.convert("RGB"), dtype=int)
+    assert (colours == PATH_COLOUR).all(axis=2).sum() > 1000
+    contours = colours[len(colours) // 2 :, picture.width // 2 :]
+    assert (contours[..., 2] - contours[..., 0] > 5).mean() > 0.3
     with page.expect_download() as saving:
         page.get_by_role("button", name="Record a video clip").click()
     first, last = page.evaluate(PLAY_BACK, base64.b64encode(saving.value.path().read_bytes()).decode())

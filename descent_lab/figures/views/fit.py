@@ -29,7 +29,7 @@ def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, inter
     most = MOST_POINTS if columns == 1 else _MOST_MOVING_POINTS // len(tracks)
     rows = Rows.of(lead.problem, most, lead.batches.rows if lead.batches else None)
     spec = style.view("fit", "", [], {}, note=rows.note(), options=["residuals"] * (len(tracks) == 1))
-    swings = _swings(tracks, terrain, rows)
+    swings = _swings(terrain, rows)
     if columns > 2:
         return spec | _against_actual(tracks, labels, rows, swings)
     if columns == 2:
@@ -47,13 +47,18 @@ def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, inter
     return spec
 
 
-def _swings(tracks: list[Track], terrain: Terrain | None, rows: Rows) -> Array:
-    """A lone diverging fit's predictions while it is in the bowl. Framed on the data, it would be missed."""
-    lead = tracks[0]
-    if not terrain or len(tracks) > 1 or not lead.diverges:
+def _swings(terrain: Terrain | None, rows: Rows) -> Array:
+    """Diverging fits' predictions while they are in the bowl. Framed on the data, they would be missed."""
+    if not terrain:
         return np.empty(0)
-    last_inside = lead.thetas[lead.clock < terrain.leaving_time()][-2:]
-    return np.ravel([lead.problem.predict(theta, rows.X) for theta in last_inside])
+    return np.ravel(
+        [
+            track.problem.predict(theta, rows.X)
+            for index, track in enumerate(terrain.tracks)
+            if track.diverges
+            for theta in track.thetas[track.clock < terrain.leaving_time(index)][-2:]
+        ]
+    )
 
 
 def _row_marks(tracks: list[Track], rows: Rows, **where: object) -> list[Json]:

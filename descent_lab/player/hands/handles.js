@@ -38,7 +38,9 @@ export class Handles {
     const pixels = Array.from(handles?.x ?? [], (x, index) => geometry.project(x, this.heights[index]));
     const gone = pose?.track.diverges && !pixels.some((pixel) => holds(geometry.box, pixel));
     this.nodes.forEach((node, index) => {
-      const hidden = Boolean(gone) || index >= pixels.length;
+      // A zoom can leave a handle's place to one side of the view.
+      const hidden =
+        Boolean(gone) || !pixels[index] || !holds(geometry.box, [pixels[index][0], geometry.box.top]);
       if (node.hidden !== hidden) node.hidden = hidden;
       if (hidden) return;
       const [x, y] = keptIn(geometry.box, pixels[index]);
@@ -61,8 +63,10 @@ export class Handles {
     const { geometry, spec, grid } = this.view;
     const landscape = grid.scene?.landscape;
     if (!geometry || !spec.handles || !landscape) return;
-    const tops = Array.from(spec.handles.x, (_, other) => (other === index ? top : this.topOf(other)));
-    const heights = tops.map((y) => geometry.locate(keptIn(geometry.box, [0, y]))?.[1] ?? 0);
+    const heights = Array.from(this.heights, (height, other) => {
+      if (this.nodes[other].hidden) return height;
+      return geometry.locate(keptIn(geometry.box, [0, other === index ? top : this.topOf(other)]))?.[1] ?? 0;
+    });
     this.heights = heights;
     grid.showProbe(moved(landscape.minimum, minus(heights, spec.handles.exact), spec.handles.moves));
   }

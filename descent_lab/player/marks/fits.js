@@ -24,25 +24,20 @@ function pixelsAt({ project }, { x, y }, heights) {
   });
 }
 
-/**
- * Keep to the part of the view that is to scale, unless the whole fit is in the band. Across its edge, a line would bend.
- * @param {Easel} easel @param {Pixel[]} fit
- */
-function keepToScale({ brush, geometry: { scaled } }, fit) {
-  if (fit.some((pixel) => holds(scaled, pixel))) brush.clip(scaled, -2 * brush.size);
-}
-
 /** @param {Easel} easel @param {CurveMark} mark @param {Pose} pose */
-export function drawCurve(easel, mark, pose) {
-  const { brush, geometry, tracks } = easel;
+export function drawCurve({ brush, geometry, tracks }, mark, pose) {
   const pixels = pixelsAt(geometry, mark, fitted(mark.basis, pose));
-  const { box } = geometry;
-  keepToScale(easel, pixels);
+  const { box, scaled } = geometry;
+  // A line bends where it enters the band, so there it is dotted.
+  if (pixels.some((pixel) => holds(scaled, pixel))) {
+    if (scaled.height < box.height) brush.stroke([pixels], 1.6, [2, 4]);
+    brush.clip(scaled, -2 * brush.size);
+  }
   brush.stroke([pixels], tracks > 1 ? 3.2 - (1.3 * mark.track) / (tracks - 1) : 2.8);
   // Point to a line that has left the frame.
-  const [middle, bottom] = [box.left + box.width / 2, box.top + box.height];
-  if (pixels.every(([, y]) => y < box.top)) brush.arrow([middle, box.top + 20], [middle, box.top], 2);
-  else if (pixels.every(([, y]) => y > bottom)) brush.arrow([middle, bottom - 20], [middle, bottom], 2);
+  const [x, bottom] = [box.left + (0.2 + 0.04 * mark.track) * box.width, box.top + box.height];
+  if (pixels.every(([, y]) => y < box.top)) brush.arrow([x, box.top + 20], [x, box.top], 2);
+  else if (pixels.every(([, y]) => y > bottom)) brush.arrow([x, bottom - 20], [x, bottom], 2);
 }
 
 /** @param {Easel} easel @param {SheetMark} mark @param {Pose} pose */
@@ -70,12 +65,10 @@ export function drawSheet({ brush, geometry, tracks }, mark, pose) {
 }
 
 /** @param {Easel} easel @param {RowsMark} mark @param {Pose} pose */
-export function drawResiduals(easel, mark, pose) {
-  const { brush, geometry, options } = easel;
+export function drawResiduals({ brush, geometry, options }, mark, pose) {
   if (!options.has("residuals") && pose.standIn !== "probe") return;
   const { context, size } = brush;
   const ends = pixelsAt(geometry, mark, fitted(mark.basis, pose));
-  if (!mark.moving) keepToScale(easel, ends);
   context.globalAlpha = ends.length > CROWD ? 0.15 : 0.55;
   pixelsAt(geometry, mark, mark.actual).forEach(([left, top], row) => {
     context.fillRect(left - size / 2, top, size, ends[row][1] - top);

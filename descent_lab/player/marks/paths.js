@@ -97,7 +97,8 @@ export function drawPath(easel, mark, { track, frame, blend }) {
   const inSight = (index) => !hides?.(points[index][0], points[index][1], points[index][2]);
   const color = mark.color ?? track.color;
   brush.using(color, () => brush.stroke(hidden, width, [3, 3]), 0.55);
-  brush.stroke(seen, width);
+  // In a race, each path is wider than the next, and so shows beside one that takes the same way.
+  brush.stroke(seen, width + 1.6 * Math.min(3, easel.tracks - 1 - mark.track));
   brush.dots(
     pixels.slice(0, Math.min(MOST_BEADS, pixels.length - 1)).filter((_, index) => inSight(index)),
     1.15 * width,

@@ -24,15 +24,21 @@ export function withBand(plain, band) {
   };
 }
 
-/** The warning goes in the middle, clear of the line's handles. @param {Brush} brush @param {Geometry} geometry @param {Band} band @param {string} warning */
-export function drawBand(brush, geometry, band, warning) {
+/** @param {Brush} brush @param {Geometry} geometry @param {Band} band */
+export function drawBand(brush, geometry, band) {
   const { box, scaled } = geometry;
   const { target, edge } = heightsOf(geometry, band);
   const depth = Math.sign(target - edge) * (box.height - scaled.height);
   const half = brush.measure(band.text) / 2;
   brush.using("var(--gd-wash)", () => brush.context.fillRect(box.left, edge, box.width, depth));
-  brush.using("var(--gd-muted)", () => {
-    brush.write(band.text, [Math.max(half, box.left - 5 - half), target]);
-    brush.write(warning, [box.left + box.width / 2, edge + 0.3 * depth]);
-  });
+  brush.using("var(--gd-muted)", () => brush.write(band.text, [Math.max(half, box.left - 5 - half), target]));
+}
+
+/** It goes in the middle, clear of the line's handles. @param {Brush} brush @param {Geometry} geometry @param {Band} band @param {string} warning */
+export function labelBand(brush, geometry, band, warning) {
+  const { box } = geometry;
+  const { target, edge } = heightsOf(geometry, band);
+  brush.using("var(--gd-muted)", () =>
+    brush.tag(warning, [box.left + box.width / 2, edge + 0.45 * (target - edge)]),
+  );
 }

@@ -65,9 +65,9 @@ export class FlatFigure {
 
   /** @param {Brush} brush */
   drawScenery(brush) {
-    const { options, grid, spec, words } = this.view;
+    const { options, grid, spec } = this.view;
     const [geometry, landscape] = [this.geometry(), grid.scene?.landscape];
-    if (this.band) drawBand(brush, geometry, this.band, words.not_to_scale);
+    if (this.band) drawBand(brush, geometry, this.band);
     if (spec.rings) drawRings(brush, geometry, spec.rings);
     if (options.has("downhill") && landscape) {
       brush.using("var(--gd-muted)", () => drawField(brush, geometry, landscape), 0.85);

@@ -48,7 +48,7 @@ class Lettering {
   /** If it is `needed`, it moves further out until it is clear. @param {Label} label */
   write({ text, pixel, outward }, needed = false) {
     const { brush, line, box } = this;
-    const half = brush.measure(text) / 2 + (needed ? 0.7 : 0.2) * line;
+    const half = brush.measure(text) / 2 + (needed ? 1.3 : 0.2) * line;
     for (let gap = 0.15 * line; gap < (needed ? 8 : 0.2) * line; gap += 0.25 * line) {
       const wanted = pixel[0] + outward[0] * (half + gap);
       const x = Math.max(half, Math.min(box.width - half, wanted));
@@ -61,8 +61,10 @@ class Lettering {
       )
         continue;
       this.written.push({ x, y, half });
-      return brush.write(text, [x, y]);
+      brush.write(text, [x, y]);
+      return true;
     }
+    return false;
   }
 }
 
@@ -95,7 +97,9 @@ function drawFloor(brush, camera, lettering) {
     const { pixel, outward } = labels.toSorted((one, other) => other.pixel[1] - one.pixel[1])[
       Math.floor(labels.length / 3)
     ];
-    lettering.write({ text: axes[axis].title, pixel, outward: [Math.sign(outward[0]), 0.4] }, true);
+    const [text, side, { width, height }] = [axes[axis].title, Math.sign(outward[0]), camera.box];
+    if (lettering.write({ text, pixel, outward: [side, 0.4] }, true)) return;
+    lettering.write({ text, pixel: [side > 0 ? width : 0, height], outward: [0, -0.5] }, true);
   });
 }
 

@@ -166,6 +166,14 @@ def test_a_diverging_line_is_in_the_fit_view_for_as_long_as_it_is_in_the_bowl():
     assert high - low < 15
 
 
+def test_a_diverging_line_is_in_sight_in_a_race_too():
+    runs = [sample_run("age-height", learning_rate=rate, epochs=20) for rate in (0.5, 2.05)]
+    low, high = unpacked(race_scene(named(runs)))["views"]["fit"]["figure"]["layout"]["yaxis"]["range"]
+    # On standardised data, each step multiplies the error of the mean by 1 - rate.
+    means = runs[0].dataset.y.mean() * (1 - (1 - 2.05) ** np.arange(10))
+    assert low < means.min() < means.max() < high
+
+
 def test_a_log_axis_has_no_point_to_its_left():
     figure = unpacked(run_scene(sample_run("houses")))["views"]["cost"]["figure"]
     assert figure["layout"]["xaxis"]["type"] == "log"
