@@ -107,7 +107,7 @@ class Terrain:
         """A diverging path ends at its first point above `ceiling`. Drawn on, it would scribble over all."""
         return [track.mark("path", ceiling=ceiling) for track in self.tracks]
 
-    def leaving_time(self, track: int = 0) -> float:
-        """When a track is first out of the bowl."""
-        inside = np.logical_and.accumulate(self.landscape.radii(self.paths[track]) <= self.rim)
-        return float(self.tracks[track].clock[min(int(inside.sum()), len(inside) - 1)])
+    def leaving_time(self) -> float:
+        """When the first track is first out of the bowl."""
+        inside = np.logical_and.accumulate(self.landscape.radii(self.paths[0]) <= self.rim)
+        return float(self.tracks[0].clock[min(int(inside.sum()), len(inside) - 1)])

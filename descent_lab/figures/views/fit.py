@@ -20,6 +20,8 @@ _MOST_MOVING_POINTS = 600
 _MOST_STRETCH = 1.4
 # Otherwise the line arrives through a band that is not to scale, and has this share of the height.
 _BAND = 0.17
+# A diverging fit is framed until its cost is this many times the start's.
+_MOST_SWING = 16
 _SHEET_SIDE = 9
 _BENEATH = "var(--gd-beneath)"
 
@@ -29,7 +31,7 @@ def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, inter
     most = MOST_POINTS if columns == 1 else _MOST_MOVING_POINTS // len(tracks)
     rows = Rows.of(lead.problem, most, lead.batches.rows if lead.batches else None)
     spec = style.view("fit", "", [], {}, note=rows.note(), options=["residuals"] * (len(tracks) == 1))
-    swings = _swings(terrain, rows)
+    swings = _swings(tracks, rows)
     if columns > 2:
         return spec | _against_actual(tracks, labels, rows, swings)
     if columns == 2:
@@ -47,18 +49,14 @@ def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, inter
     return spec
 
 
-def _swings(terrain: Terrain | None, rows: Rows) -> Array:
-    """Diverging fits' predictions while they are in the bowl. Framed on the data, they would be missed."""
-    if not terrain:
-        return np.empty(0)
-    return np.ravel(
-        [
-            track.problem.predict(theta, rows.X)
-            for index, track in enumerate(terrain.tracks)
-            if track.diverges
-            for theta in track.thetas[track.clock < terrain.leaving_time(index)][-2:]
-        ]
-    )
+def _swings(tracks: list[Track], rows: Rows) -> Array:
+    """Diverging fits' predictions, before they are far gone. Framed on the data, they would be missed."""
+    swings = []
+    for track in tracks:
+        if track.diverges and track.has_thetas:
+            near = np.logical_and.accumulate(track.costs / _MOST_SWING <= track.costs[0])
+            swings += [track.problem.predict(theta, rows.X) for theta in track.thetas[near][-2:]]
+    return np.ravel(swings)
 
 
 def _row_marks(tracks: list[Track], rows: Rows, **where: object) -> list[Json]:

@@ -1,6 +1,7 @@
 """What the player is sent."""
 
 import base64
+import itertools
 import json
 
 import numpy as np
@@ -155,7 +156,7 @@ def test_the_data_has_most_of_the_fit_view_and_the_flat_start_has_a_band():
     assert view["band"]["value"] == pytest.approx(0, abs=1e-12)
 
 
-def test_a_diverging_line_is_in_the_fit_view_for_as_long_as_it_is_in_the_bowl():
+def test_a_diverging_line_is_in_the_fit_view_for_its_first_swings():
     experiment = sample_run("course-exercise", learning_rate=0.08)
     x, y = experiment.dataset.X[:, 0], experiment.dataset.y
     low, high = unpacked(run_scene(experiment))["views"]["fit"]["figure"]["layout"]["yaxis"]["range"]
@@ -172,6 +173,14 @@ def test_a_diverging_line_is_in_sight_in_a_race_too():
     # On standardised data, each step multiplies the error of the mean by 1 - rate.
     means = runs[0].dataset.y.mean() * (1 - (1 - 2.05) ** np.arange(10))
     assert low < means.min() < means.max() < high
+
+
+def test_a_fit_that_diverges_outside_the_bowls_plane_is_framed_near_the_data():
+    X = np.array(list(itertools.product([-1, 1], [-1, 1], [-4, 4])), dtype=float)
+    experiment = run_on(X, X @ [9, 8, 0.1] + 3, learning_rate=0.3, epochs=50, scale="none")
+    low, high = unpacked(run_scene(experiment))["views"]["fit"]["figure"]["layout"]["yaxis"]["range"]
+    assert experiment.run.status == "diverged"
+    assert high - low < 5 * np.ptp(experiment.dataset.y)
 
 
 def test_a_log_axis_has_no_point_to_its_left():

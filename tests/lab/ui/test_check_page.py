@@ -30,7 +30,7 @@ def test_setting_epochs_to_one_asks_for_a_new_paste_and_keeps_the_old():
     assert "Now run your code for one epoch" in words(app)
     assert "Not right" not in words(app)
     widget(app.button, "back").click().run()
-    assert "Correct" in words(app)
+    assert "The numbers are right" in words(app)
     widget(app.button, "one_epoch").click().run()
     widget(app.text_area, "printed").set_value("0.2800 1.0000").run()
     assert "Correct" in words(app)
