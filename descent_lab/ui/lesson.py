@@ -32,7 +32,8 @@ def _title(key: str) -> str:
 def choose_lesson() -> str:
     key, remember = linked("lesson", LESSONS)
     titles = {key: _title(key).replace(".", r"\.") for key in _KEYS}
-    st.radio(_("Lessons"), _KEYS, format_func=titles.__getitem__, **bound("lesson", key, remember))
+    binding = bound("lesson", key, remember, default={"index": _KEYS.index(key)})
+    st.radio(_("Lessons"), _KEYS, format_func=titles.__getitem__, **binding)
     return str(key)
 
 

@@ -182,3 +182,8 @@ def current() -> Session:
     if "session" not in st.session_state:
         st.session_state.session = Session()
     return cast(Session, st.session_state.session)
+
+
+def reported() -> dict[str, Any]:
+    """The widgets' values, for a callback. A read by key lets a newer rerun end it, and lose the edit."""
+    return st.session_state.to_dict()

@@ -37,7 +37,7 @@ def choose_columns(session: Session, table: Table, dataset: Dataset | None) -> N
         offered,
         placeholder=_("Pick columns"),
         select_all=False,
-        **bound("features", features, set_features, offered),
+        **bound("features", features, set_features, offered, default={"default": features}),
     )
     show_error("features")
     numeric = {name: name for name in table.targets}
@@ -140,7 +140,7 @@ def more_settings(form: Form, *, racing: bool = False) -> None:
             text.aside(" · ".join(unusual))
     # Folded away, these would still be sent and drawn again at each change.
     is_open, remember = remembered("more", False)
-    fold = st.expander(_("More settings"), **bound("more", is_open, remember, keeps_error=True))
+    fold = st.expander(_("More settings"), **bound("more", is_open, remember, default={}, keeps_error=True))
     if not is_open:
         # The click that folds a field away may also be the one that enters it.
         for name in names:

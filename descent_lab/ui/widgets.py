@@ -15,7 +15,7 @@ from descent_lab import parsing
 from descent_lab.messages import Refusal, _, language
 from descent_lab.settings import SETTINGS, Settings
 from descent_lab.ui import text
-from descent_lab.ui.session import current
+from descent_lab.ui.session import current, reported
 
 Listener = Callable[[Any], None]
 
@@ -32,12 +32,20 @@ class _Shown:
 
 
 def bound(
-    name: str, value: object, on_change: Listener, options: object = None, *, keeps_error: bool = False
+    name: str,
+    value: object,
+    on_change: Listener,
+    options: object = None,
+    *,
+    default: Mapping[str, object] | None = None,
+    keeps_error: bool = False,
 ) -> dict[str, Any]:
     """The keyword arguments that make a widget show `value`, and report a new one.
 
     The browser sends every widget's value with each rerun, and Streamlit takes any difference for an edit.
     But a browser can be a rerun behind, forgets a widget that was away, and knows a choice only by its label.
+    It can also miss being told a value, and then falls back on the default, so the value is the default too.
+    `default` gives it for a widget that does not take it as `value`.
     """
     session, field = current(), name
     name += "" if language.get() == "en" else f"-{language.get()}"
@@ -52,7 +60,7 @@ def bound(
         st.session_state[key] = value
 
     def changed() -> None:
-        if (new := st.session_state.get(key, shown.value)) == shown.value:
+        if (new := reported().get(key, shown.value)) == shown.value:
             return
         shown.value, shown.edited = new, True
         if keeps_error:
@@ -65,7 +73,7 @@ def bound(
             session.field_error = refusal
         session.last_field = field
 
-    return {"key": key, "on_change": changed}
+    return {"key": key, "on_change": changed, **({"value": value} if default is None else default)}
 
 
 def blame_last_field(refusal: Refusal) -> None:
@@ -89,7 +97,13 @@ def type_in(
     show_error(name)
 
 
-def _among(name: str, options: Mapping[Any, object], value: object, on_change: Listener) -> dict[str, Any]:
+def _among(
+    name: str,
+    options: Mapping[Any, object],
+    value: object,
+    on_change: Listener,
+    default: Mapping[str, object],
+) -> dict[str, Any]:
     labels = {key: str(label) for key, label in options.items()}
 
     def chosen(key: object) -> None:
@@ -98,14 +112,16 @@ def _among(name: str, options: Mapping[Any, object], value: object, on_change: L
             on_change(key)
 
     shown = value if value in labels else None
-    return {"options": list(labels), "format_func": labels.__getitem__, **bound(name, shown, chosen, labels)}
+    binding = bound(name, shown, chosen, labels, default=default if value in labels else {})
+    return {"options": list(labels), "format_func": labels.__getitem__, **binding}
 
 
 def choose(
     label: str, name: str, options: Mapping[Any, object], value: object, on_change: Listener, **more: Any
 ) -> None:
     """A select box over keys, showing their labels."""
-    st.selectbox(label, **_among(name, options, value, on_change), **more)
+    index = next((index for index, key in enumerate(options) if key == value), None)
+    st.selectbox(label, **_among(name, options, value, on_change, {"index": index}), **more)
     show_error(name)
 
 
@@ -114,14 +130,18 @@ def switch(
 ) -> None:
     """Like `choose`, with every option in view."""
     more.setdefault("wrap", True)
-    st.segmented_control(label, required=True, **_among(name, options, value, on_change), **more)
+    st.segmented_control(
+        label, required=True, **_among(name, options, value, on_change, {"default": value}), **more
+    )
     show_error(name)
 
 
 def open_tab(name: str, options: Mapping[str, object], value: str, on_change: Listener) -> DeltaGenerator:
     """Like `choose`, as tabs. Returns the open one, so that only it need be computed."""
     keys = {str(label): key for key, label in options.items()}
-    tabs = st.tabs(list(keys), **bound(name, str(options[value]), lambda label: on_change(keys[label])))
+    # Tabs with another default would be another widget.
+    binding = bound(name, str(options[value]), lambda label: on_change(keys[label]), default={})
+    tabs = st.tabs(list(keys), **binding)
     return tabs[list(options).index(value)]
 
 

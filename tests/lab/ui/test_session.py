@@ -2,6 +2,7 @@
 
 import pytest
 from apptesting import address, name_of, on_tab, opened, reopened, session, unfolded, upload, widget, words
+from streamlit.runtime.state import SafeSessionState, SessionState
 
 from descent_lab.reading import table_from_columns
 
@@ -73,6 +74,30 @@ def test_an_error_follows_its_field(name, typed, cause):
     assert "gd-field-error" in after.proto.body
     assert cause in after.proto.body
     assert not words(widget(app.text_input, name).input("1").run(), "gd-alert")
+
+
+def test_a_browser_that_misses_being_told_a_value_finds_it_as_the_default():
+    app = opened(sample="tips", epochs="7", batch_size="1")
+    target, features = widget(app.selectbox, "target").proto, widget(app.multiselect, "features").proto
+    assert target.options[target.default] == "tip"
+    assert [features.options[index] for index in features.default] == ["total_bill"]
+    assert widget(app.text_input, "epochs").proto.default == "7"
+
+
+def test_an_edit_is_taken_though_a_newer_rerun_is_waiting(monkeypatch):
+    call_callbacks, read = SessionState._call_callbacks, SafeSessionState.__getitem__
+
+    def while_a_rerun_waits(state, **options):
+        # Streamlit would end the callback at any such read.
+        monkeypatch.setattr(SafeSessionState, "__getitem__", lambda _state, key: pytest.fail(key))
+        try:
+            call_callbacks(state, **options)
+        finally:
+            monkeypatch.setattr(SafeSessionState, "__getitem__", read)
+
+    monkeypatch.setattr(SessionState, "_call_callbacks", while_a_rerun_waits)
+    app = widget(upload(opened(), TABLE).text_input, "epochs").input("3").run()
+    assert address(app) == {"v": "1", "epochs": "3", "sample": "own"}
 
 
 def test_an_error_stays_in_sight_when_its_field_is_folded_away():
