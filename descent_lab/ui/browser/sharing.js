@@ -3,6 +3,9 @@
 
 // A table reports an edit 150 ms after it was made.
 const MILLISECONDS_FOR_FIELDS_TO_REPORT = 200;
+const RERUNNING = "[data-test-script-state=running], [data-test-script-state=rerunRequested]";
+const FAILED = "[data-testid=stDownloadButtonError]";
+const MOST_TRIES = 3;
 
 /**
  * @typedef {{label: string, link: string, copied: string, by_hand: string}} Copying
@@ -53,6 +56,12 @@ function upToDate(state) {
   });
 }
 
+/** @param {() => boolean} holds */
+async function until(holds) {
+  do await new Promise((resolve) => setTimeout(resolve, 20));
+  while (!holds());
+}
+
 /**
  * @param {HTMLElement} parent
  * @param {State} state
@@ -69,9 +78,15 @@ function holdDownloads(parent, state) {
     }
     click.stopPropagation();
     await upToDate(state);
-    replaying = true;
-    buttons()[place]?.click();
-    replaying = false;
+    // Each rerun replaces the files behind the buttons, and the player may ask for one at any moment.
+    for (let tried = 0; tried < MOST_TRIES; tried++) {
+      await until(() => !document.querySelector(RERUNNING));
+      replaying = true;
+      buttons()[place]?.click();
+      replaying = false;
+      await until(() => !buttons()[place]?.disabled);
+      if (!buttons()[place]?.closest(".stDownloadButton")?.querySelector(FAILED)) return;
+    }
   };
   box?.addEventListener("click", hold, { capture: true });
 }
