@@ -31,7 +31,7 @@ def play(scene: Json, key: str, **listeners: Callable[[Any], None]) -> None:
     files["plotly"] += f"?v={_PLOTLY_VERSION}"
 
     def tell(event: str) -> None:
-        if (value := reported()[key].get(event)) is not None:
+        if (value := reported(key).get(event)) is not None:
             listeners[event](value)
 
     callbacks: dict[str, Any] = {f"on_{event}_change": partial(tell, event) for event in listeners}

@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, cast
 
 import streamlit as st
+from streamlit.runtime.state import get_session_state
 
 from descent_lab.experiment import Data, Experiment, Pipeline
 from descent_lab.messages import Message, _
@@ -184,6 +185,10 @@ def current() -> Session:
     return cast(Session, st.session_state.session)
 
 
-def reported() -> dict[str, Any]:
-    """The widgets' values, for a callback. A read by key lets a newer rerun end it, and lose the edit."""
-    return st.session_state.to_dict()
+def reported(key: str) -> Any:
+    """A widget's value, for its callback.
+
+    Reading `st.session_state[key]` would let a newer rerun end the callback, and lose the edit.
+    `to_dict()` does not, but may give the value of an earlier widget that had this key.
+    """
+    return get_session_state()._state[key]

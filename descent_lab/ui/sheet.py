@@ -58,7 +58,7 @@ def sheet(
     }
 
     def changed() -> None:
-        edits = reported()[mounted.key]
+        edits = reported(mounted.key)
         edited = _edited(mounted.rows, edits)
         spread = _spread_out(edited, list(columns))
         on_change(spread)

@@ -73,7 +73,7 @@ def _uploader(label: str, name: str, take: Callable[[Files], None], *, several: 
     key = f"{name}{count}"
 
     def changed() -> None:
-        uploads = reported()[key] if several else [reported()[key]]
+        uploads = reported(key) if several else [reported(key)]
         # A browser that is a rerun behind still lists files that were taken and deleted.
         files = tuple(
             Source(file.name, file.getvalue()) for file in uploads if isinstance(file, UploadedFile)

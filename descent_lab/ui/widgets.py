@@ -60,7 +60,7 @@ def bound(
         st.session_state[key] = value
 
     def changed() -> None:
-        if (new := reported().get(key, shown.value)) == shown.value:
+        if (new := reported(key)) == shown.value:
             return
         shown.value, shown.edited = new, True
         if keeps_error:

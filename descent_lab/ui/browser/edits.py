@@ -17,7 +17,7 @@ _KEY = "edits"
 
 def keep_edits(session: Session) -> None:
     def take_back() -> None:
-        for source, text in reported()[_KEY]["kept"].items():
+        for source, text in reported(_KEY)["kept"].items():
             if edited_from(source) and source not in session.own:
                 with suppress(Refusal):
                     session.restore_edit(source, unpack(text))

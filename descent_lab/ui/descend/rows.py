@@ -63,7 +63,7 @@ def show_rows(session: Session, dataset: Dataset) -> None:
         )
 
     def take_ticks() -> None:
-        ticks = {rows[place]: edit["use"] for place, edit in reported()[key]["edited_rows"].items()}
+        ticks = {rows[place]: edit["use"] for place, edit in reported(key)["edited_rows"].items()}
         session.change(_row_settings(session, table, ticks))
         # A row with a gap stays out, and a new editor takes its tick away.
         complete = not any(np.isnan(column.values[list(ticks)]).any() for column in dataset.in_use)

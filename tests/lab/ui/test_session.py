@@ -100,6 +100,16 @@ def test_an_edit_is_taken_though_a_newer_rerun_is_waiting(monkeypatch):
     assert address(app) == {"v": "1", "epochs": "3", "sample": "own"}
 
 
+@pytest.mark.parametrize("backwards", [False, True])
+def test_an_edit_is_taken_though_an_earlier_widget_had_its_key(monkeypatch, backwards):
+    # Streamlit keeps its widgets in a set, so which of the two comes last differs from server to server.
+    keys = SessionState._keys
+    monkeypatch.setattr(SessionState, "_keys", lambda state: sorted(keys(state), reverse=backwards))
+    app = opened("check", sample="five-points")
+    widget(app.get("button_group"), "method").set_value("batch").run()
+    assert session(app).settings.batch_size is None
+
+
 def test_an_error_stays_in_sight_when_its_field_is_folded_away():
     app = widget(unfolded(opened()).text_input, "ridge").input("-1").run()
     assert "from 0 up" in words(unfolded(app, is_open=False), "gd-field-error")
