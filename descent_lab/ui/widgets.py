@@ -25,6 +25,7 @@ class _Shown:
     """What the browser was last told about one widget, or has said since."""
 
     value: object
+    page: str | None
     options: object = None
     rerun: int = -1
     edition: int = 0
@@ -49,12 +50,14 @@ def bound(
     """
     session, field = current(), name
     name += "" if language.get() == "en" else f"-{language.get()}"
-    last = session.widgets.get(name) or _Shown(value)
+    last = session.widgets.get(name) or _Shown(value, session.page)
     # A value set from elsewhere gets a new widget, so that a late echo of the old one cannot undo it.
-    edition = last.edition + (value != last.value and not last.edited)
-    shown = session.widgets[name] = _Shown(value, options, session.reruns, edition)
+    set_from_elsewhere = value != last.value and not last.edited
+    # So does another page: a tap on its link is sent before the edit of the field that the tap leaves.
+    edition = last.edition + (set_from_elsewhere or last.page != session.page)
+    shown = session.widgets[name] = _Shown(value, session.page, options, session.reruns, edition)
     key = f"{name}--{edition}" if edition else name
-    stayed = key in st.session_state and last.rerun + 1 == shown.rerun and not session.turned_page
+    stayed = key in st.session_state and last.rerun + 1 == shown.rerun
     # Told its value on every rerun, a field would lose what is being typed in it.
     if not stayed or (last.value, last.options) != (value, options):
         st.session_state[key] = value

@@ -40,6 +40,15 @@ def test_a_value_typed_without_enter_is_in_the_link_and_the_download(visit):
         assert len(saving.value.path().read_text("utf-8-sig").splitlines()) == 1 + typed
 
 
+def test_a_value_typed_without_enter_outlasts_a_tap_on_another_page(visit):
+    page = visit(has_touch=True, **FLAT)
+    wait_for_views(page)
+    page.get_by_role("textbox", name="Epochs", exact=True).fill("17")
+    page.get_by_role("link", name="Check").tap()
+    expect(page).to_have_url(re.compile("/check.*epochs=17"))
+    expect(page.get_by_role("textbox", name="Epochs", exact=True)).to_have_value("17")
+
+
 def test_own_data_keeps_its_choices_across_a_sample_back_and_forward(visit):
     page = visit(**FLAT)
     expect(verdict(page)).to_be_visible()
