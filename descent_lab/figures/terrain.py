@@ -13,7 +13,7 @@ from descent_lab.figures.tracks import Labels, Track
 from descent_lab.messages import _
 
 # A diverging path is framed until it is this many times as far out as the start. Among others, less.
-_MOST_GROWTH = 4.0
+MOST_GROWTH = 4.0
 _MOST_GROWTH_AMONG_OTHERS = 2.0
 # A lone point, or the unpenalised minimum, is framed up to this many times as far out as the paths.
 _FARTHEST_POINT = 12.0
@@ -53,7 +53,7 @@ class Terrain:
         """The points that have to be in sight: the start comes first."""
         landscape = self.landscape
         start = landscape.widest(landscape.radii(self.paths[0][:1]))
-        growth = _MOST_GROWTH if len(self.tracks) == 1 else _MOST_GROWTH_AMONG_OTHERS
+        growth = MOST_GROWTH if len(self.tracks) == 1 else _MOST_GROWTH_AMONG_OTHERS
         parts = []
         for track, path in zip(self.tracks, self.paths, strict=True):
             farthest = start * (_FARTHEST_POINT if len(path) == 1 else growth)

@@ -116,7 +116,7 @@ interface ViewSpec {
   /** Whether its points are the landscape's. */
   probes?: boolean;
   solid?: Solid | null;
-  band?: Band | null;
+  bands?: Band[];
   /** Closed contours, each as its x and its y. */
   rings?: Numbers[][];
   /** With the line at heights h there, θ is minimum + (h − exact)·moves. */

@@ -6,7 +6,7 @@ import gd_core as gd
 from descent_lab.figures import style
 from descent_lab.figures.packing import Json, Near
 from descent_lab.figures.style import Array
-from descent_lab.figures.terrain import Terrain
+from descent_lab.figures.terrain import MOST_GROWTH, Terrain
 from descent_lab.figures.tracks import Labels, Track
 from descent_lab.figures.views.rows import CROWD, MOST_POINTS, Rows
 from descent_lab.figures.views.solid import Space, solid_layout, solid_spec
@@ -16,12 +16,10 @@ from descent_lab.wording.numbers import brief
 MOST_EDITABLE_POINTS = 500
 # The player draws each of these again for every frame.
 _MOST_MOVING_POINTS = 600
-# The axis takes in the starting line if that makes it at most this many times as tall as the data.
+# The axis takes in a far-off line if that makes it at most this many times as tall as the data.
 _MOST_STRETCH = 1.4
-# Otherwise the line arrives through a band that is not to scale, and has this share of the height.
+# Otherwise the line is drawn in a band that is not to scale, and has this share of the height.
 _BAND = 0.17
-# A diverging fit is framed until its cost is this many times the start's.
-_MOST_SWING = 16
 _SHEET_SIDE = 9
 _BENEATH = "var(--gd-beneath)"
 
@@ -31,14 +29,13 @@ def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, inter
     most = MOST_POINTS if columns == 1 else _MOST_MOVING_POINTS // len(tracks)
     rows = Rows.of(lead.problem, most, lead.batches.rows if lead.batches else None)
     spec = style.view("fit", "", [], {}, note=rows.note(), options=["residuals"] * (len(tracks) == 1))
-    swings = _swings(tracks, rows)
     if columns > 2:
-        return spec | _against_actual(tracks, labels, rows, swings)
+        return spec | _against_actual(tracks, labels, rows)
     if columns == 2:
-        flat = _against_actual(tracks, labels, rows, swings) | {"solid": None}
+        flat = _against_actual(tracks, labels, rows) | {"solid": None}
         spec["options"].append("predicted")
-        return spec | _plane(tracks, labels, rows, swings) | {"variants": {"predicted": flat}}
-    spec |= _over_feature(tracks, labels, rows, swings)
+        return spec | _plane(tracks, labels, rows) | {"variants": {"predicted": flat}}
+    spec |= _over_feature(tracks, labels, rows)
     if terrain and len(tracks) == 1:
         spec["handles"] = _handles(terrain, rows)
         if spec["handles"] and interactive and len(spec["keys"]) < 3:
@@ -49,14 +46,14 @@ def fit_view(tracks: list[Track], labels: Labels, terrain: Terrain | None, inter
     return spec
 
 
-def _swings(tracks: list[Track], rows: Rows) -> Array:
-    """Diverging fits' predictions, before they are far gone. Framed on the data, they would be missed."""
-    swings = []
+def _outer_fits(tracks: list[Track], X: Array) -> Array:
+    """The starting fit at these rows, then each diverging fit's last two swings before it is far gone."""
+    fits = [tracks[0].problem.predict(tracks[0].thetas[0], X)]
     for track in tracks:
         if track.diverges and track.has_thetas:
-            near = np.logical_and.accumulate(track.costs / _MOST_SWING <= track.costs[0])
-            swings += [track.problem.predict(theta, rows.X) for theta in track.thetas[near][-2:]]
-    return np.ravel(swings)
+            near = np.logical_and.accumulate(track.costs / MOST_GROWTH**2 <= track.costs[0])
+            fits += [track.problem.predict(theta, X) for theta in track.thetas[near][-2:]]
+    return np.array(fits)
 
 
 def _row_marks(tracks: list[Track], rows: Rows, **where: object) -> list[Json]:
@@ -75,44 +72,46 @@ def _keys(tracks: list[Track], shape: str, *others: Json) -> list[Json]:
     return [*descent, *others] + [style.key(_("this step's rows"), style.INK, "ring")] * bool(lead.batches)
 
 
-def _with_start(values: Array, at_start: Array) -> tuple[tuple[float, float], float | None]:
-    """A span for these values. If it cannot take in the starting fit, also where that fit is."""
-    both = np.append(values, at_start)
+def _span_with(values: Array, fits: Array) -> tuple[tuple[float, float], list[float]]:
+    """A span for these values, and where the fits are that it cannot take in: at most one to each side."""
+    both = np.append(values, fits)
     if np.ptp(both) <= _MOST_STRETCH * np.ptp(values):
-        return style.padded(both), None
+        return style.padded(both), []
     low, high = style.padded(values)
-    middle = float(np.median(at_start))
-    if low <= middle <= high:
-        return (low, high), None
-    if max(low - middle, middle - high) < _BAND * (high - low):
-        return style.padded(np.append(values, middle)), None
-    return (low, high), middle
+    # Of the start, its middle will do.
+    heights, reach = np.append(np.median(fits[0]), fits[1:]), _BAND * (high - low)
+    ends = heights.min(), heights.max()
+    far = [end for end, beyond in zip(ends, (low - ends[0], ends[1] - high), strict=True) if beyond >= reach]
+    near = [end for end in ends if low - reach < end < high + reach and not low <= end <= high]
+    return style.padded(np.append(values, near)), far
+
+
+def _band(value: float, y_span: tuple[float, float]) -> Json:
+    below = value < y_span[0]
+    distance = y_span[0] - value if below else value - y_span[1]
+    value = round(float(value), 1 - int(np.floor(np.log10(distance)))) + 0.0
+    level = 0.3 * _BAND if below else 1 - 0.3 * _BAND
+    return {"value": value, "level": level, "text": style.with_minus(brief(value))}
 
 
 def _flat_frame(
-    titles: tuple[str, str], x_span: tuple[float, float], values: Array, at_start: Array
-) -> tuple[Json, Json | None]:
-    """A layout that gives the values most of its height, and the band in which the start is shown."""
-    y_span, start = _with_start(values, at_start)
+    titles: tuple[str, str], x_span: tuple[float, float], values: Array, fits: Array
+) -> tuple[Json, list[Json]]:
+    """A layout that gives the values most of its height, and the bands in which far-off fits are shown."""
+    y_span, far = _span_with(values, fits)
     x_axis, y_axis = style.axis(titles[0], x_span), style.axis(titles[1], y_span)
-    if start is None:
-        return style.layout(xaxis=x_axis, yaxis=y_axis), None
-    below = start < y_span[0]
-    figure_layout = style.layout(
-        xaxis=x_axis | {"anchor": "free", "position": 0},
-        yaxis=y_axis | {"domain": [_BAND, 1] if below else [0, 1 - _BAND]},
-    )
-    level = 0.3 * _BAND if below else 1 - 0.3 * _BAND
-    return figure_layout, {"value": start, "level": level, "text": style.with_minus(brief(start))}
+    if far:
+        x_axis |= {"anchor": "free", "position": 0}
+        y_axis["domain"] = [_BAND * (far[0] < y_span[0]), 1 - _BAND * (far[-1] > y_span[1])]
+    return style.layout(xaxis=x_axis, yaxis=y_axis), [_band(value, y_span) for value in far]
 
 
-def _over_feature(tracks: list[Track], labels: Labels, rows: Rows, swings: Array) -> Json:
-    lead, titles = tracks[0], (labels.features[0], labels.target)
+def _over_feature(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
+    titles = labels.features[0], labels.target
     x, y = rows.X[:, 0], rows.y
     x_span = style.padded(x)
     across = np.linspace(*x_span, 320 if max(track.problem.degree for track in tracks) > 1 else 60)
-    at_start = lead.problem.predict(lead.thetas[0], across[:, None])
-    figure_layout, band = _flat_frame(titles, x_span, np.append(y, swings), at_start)
+    figure_layout, bands = _flat_frame(titles, x_span, y, _outer_fits(tracks, across[:, None]))
     tooltip = style.hover((titles[0], "x"), (titles[1], "y"))
     traces = [
         style.dots(x[part], y[part], rows.marker(hollow), tooltip) | {"name": "rows"}
@@ -131,18 +130,18 @@ def _over_feature(tracks: list[Track], labels: Labels, rows: Rows, swings: Array
     return {
         "title": _("Data and fit"),
         "figure": {"data": traces, "layout": figure_layout},
-        "band": band,
+        "bands": bands,
         "marks": _row_marks(tracks, rows, x=x) + curves,
         "keys": _keys(tracks, "line", style.key(_("exact"), style.MUTED, "dashed"), *rows.keys()),
     }
 
 
-def _against_actual(tracks: list[Track], labels: Labels, rows: Rows, swings: Array) -> Json:
+def _against_actual(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
     lead, actual = tracks[0], rows.y
     titles = _("actual {name}", name=labels.target), _("predicted {name}", name=labels.target)
     x_span = style.padded(actual)
-    values = np.concatenate([actual, lead.problem.exact.predict(lead.problem.X[rows.training]), swings])
-    figure_layout, band = _flat_frame(titles, x_span, values, lead.problem.predict(lead.thetas[0], rows.X))
+    values = np.append(actual, lead.problem.exact.predict(lead.problem.X[rows.training]))
+    figure_layout, bands = _flat_frame(titles, x_span, values, _outer_fits(tracks, rows.X))
     dots = [
         track.mark("predictions", x=actual, filled=len(rows.training), **rows.fitted(track))
         for track in tracks
@@ -151,18 +150,19 @@ def _against_actual(tracks: list[Track], labels: Labels, rows: Rows, swings: Arr
     return {
         "title": _("Predicted against actual"),
         "figure": {"data": [style.line(x_span, x_span, style.DASHED)], "layout": figure_layout},
-        "band": band,
+        "bands": bands,
         "marks": [residuals, *dots, *batch],
         "keys": _keys(tracks, "dot", style.key(_("no error"), style.MUTED, "dashed"), *rows.keys(lead.color)),
     }
 
 
-def _plane(tracks: list[Track], labels: Labels, rows: Rows, swings: Array) -> Json:
+def _plane(tracks: list[Track], labels: Labels, rows: Rows) -> Json:
     lead = tracks[0]
     low, high = np.array([style.padded(column) for column in rows.X.T]).T
     grid = np.stack(np.meshgrid(*np.linspace(low, high, _SHEET_SIDE).T), axis=-1).reshape(-1, 2)
-    at_start = lead.problem.predict(lead.thetas[0], grid)
-    space = Space.box(low, high, *_with_start(np.append(rows.y, swings), at_start)[0])
+    # A solid has no bands, so it takes in the swings.
+    at_start, swings = _outer_fits(tracks, grid)[:1], _outer_fits(tracks, rows.X)[1:]
+    space = Space.box(low, high, *_span_with(np.append(rows.y, swings), at_start)[0])
     places, heights = space.places(rows.X), space.heights(rows.y)
     traces = [
         {

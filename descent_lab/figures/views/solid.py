@@ -57,7 +57,7 @@ def _floor_axis(space: Space, axis: int, title: str, halves: Array, reach: tuple
     """A line across the floor for each tick."""
     ticks = []
     low, high = space.centre - halves, space.centre + halves
-    for value, text in round_ticks(low[axis], high[axis], 6).items():
+    for value, text in round_ticks(low[axis], high[axis], 8).items():
         ends = np.array([low, high])
         ends[:, axis] = value
         first, last = space.places(ends)

@@ -74,7 +74,7 @@ function ballRadius({ tracks }, { track }) {
 }
 
 /** @param {Easel} easel @param {PathMark} mark @param {Pose} pose */
-export function drawPath(easel, mark, { track, frame, blend }) {
+export function drawPath(easel, mark, { track, frame, blend, standIn }) {
   const { brush, geometry, landscape } = easel;
   const { path } = track;
   if (!path || !landscape) return;
@@ -104,6 +104,12 @@ export function drawPath(easel, mark, { track, frame, blend }) {
     1.15 * width,
   );
   if (gone && pixels.length > 1) return brush.arrow(pixels[pixels.length - 2], head, 0.01, 12);
+  const edge = keptIn(geometry.box, head);
+  const beyond = distance(edge, head);
+  // Point to a probe that has left a flat view.
+  if (standIn === "probe" && !hides && beyond > 1) {
+    return brush.arrow(/** @type {Pixel} */ (between(edge, head, -1 / beyond)), edge, 0.01, 12);
+  }
   const behind = !inSight(points.length - 1);
   brush.using(color, () => brush.ball(head, ballRadius(easel, mark), behind), behind ? 0.7 : 1);
 }

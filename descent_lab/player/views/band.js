@@ -1,4 +1,4 @@
-// A strip past the end of the y axis, not to scale, through which a far-off line arrives.
+// A strip past the end of the y axis, not to scale, in which a far-off line is drawn.
 
 /** @import { Brush } from "../marks/brush.js" */
 
@@ -26,9 +26,9 @@ export function withBand(plain, band) {
 
 /** @param {Brush} brush @param {Geometry} geometry @param {Band} band */
 export function drawBand(brush, geometry, band) {
-  const { box, scaled } = geometry;
+  const { box } = geometry;
   const { target, edge } = heightsOf(geometry, band);
-  const depth = Math.sign(target - edge) * (box.height - scaled.height);
+  const depth = box.top + (target > edge ? box.height : 0) - edge;
   const half = brush.measure(band.text) / 2;
   brush.using("var(--gd-wash)", () => brush.context.fillRect(box.left, edge, box.width, depth));
   brush.using("var(--gd-muted)", () => brush.write(band.text, [Math.max(half, box.left - 5 - half), target]));

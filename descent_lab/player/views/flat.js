@@ -28,15 +28,15 @@ export class FlatFigure {
     this.plotted = "";
     /** Whether the user has changed what it shows. */
     this.moved = false;
-    /** @type {ViewSpec["band"]} */
-    this.band = null;
+    /** @type {Band[]} */
+    this.bands = [];
   }
 
   /** Plotly is left alone if nothing that it draws has changed. @param {number} width @param {number} height */
   async render(width, height) {
     const { plot, spec, theme, editor, grid } = this.view;
     const frame = editor.frozen ?? spec;
-    this.band = frame.band;
+    this.bands = frame.bands ?? [];
     const wanted = [spec.figure.signature, theme.signature, width, height, Boolean(editor.frozen)].join();
     if (wanted === this.plotted) return;
     this.plotted = wanted;
@@ -59,15 +59,14 @@ export class FlatFigure {
   }
 
   geometry() {
-    const plain = flatGeometry(this.view.plot);
-    return this.band ? withBand(plain, this.band) : plain;
+    return this.bands.reduce(withBand, flatGeometry(this.view.plot));
   }
 
   /** @param {Brush} brush */
   drawScenery(brush) {
     const { options, grid, spec } = this.view;
     const [geometry, landscape] = [this.geometry(), grid.scene?.landscape];
-    if (this.band) drawBand(brush, geometry, this.band);
+    for (const band of this.bands) drawBand(brush, geometry, band);
     if (spec.rings) drawRings(brush, geometry, spec.rings);
     if (options.has("downhill") && landscape) {
       brush.using("var(--gd-muted)", () => drawField(brush, geometry, landscape), 0.85);

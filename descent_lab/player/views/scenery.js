@@ -53,13 +53,13 @@ class Lettering {
       const wanted = pixel[0] + outward[0] * (half + gap);
       const x = Math.max(half, Math.min(box.width - half, wanted));
       const y = Math.max(0.6 * line, Math.min(box.height - 0.6 * line, pixel[1] + outward[1] * (line + gap)));
-      if (
-        this.written.some(
-          (other) =>
-            Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < (needed ? 1.4 : 1.1) * line,
-        )
-      )
-        continue;
+      const touches = this.written.some((other) => {
+        const rise = Math.abs(other.y - y) / line;
+        // On one line with a tick, a title needs more room, or they read as one label.
+        const apart = needed && rise < 0.7 ? 1.2 * line : 0;
+        return Math.abs(other.x - x) < other.half + half + apart && rise < (needed ? 1.4 : 1.1);
+      });
+      if (touches) continue;
       this.written.push({ x, y, half });
       brush.write(text, [x, y]);
       return true;

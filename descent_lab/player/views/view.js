@@ -184,8 +184,8 @@ export class View {
     this.editor.draw(brush, geometry);
     const easel = { brush, geometry, options, landscape: scene?.landscape, tracks: poses.length };
     drawMarks(easel, this.spec.marks, poses, probe);
-    const band = this.figure instanceof FlatFigure && this.figure.band;
-    if (band) labelBand(brush, geometry, band, this.words.not_to_scale);
+    const bands = this.figure instanceof FlatFigure ? this.figure.bands : [];
+    for (const band of bands) labelBand(brush, geometry, band, this.words.not_to_scale);
     this.handles.place(geometry, probe ?? poses[0]);
     // In the title's place, a probe's θ covers nothing.
     const reading = this.spec.probes && !this.spec.solid ? probe?.track.readouts[0] : undefined;

@@ -105,7 +105,7 @@ def test_the_bowls_triangles_cover_its_opening_once():
 
 def test_the_floors_lines_lie_where_their_labels_say():
     solid = unpacked(run_scene(sample_run("course-exercise")))["views"]["surface"]["solid"]
-    assert [tick["text"] for tick in solid["axes"][0]["ticks"]] == ["−2", "0", "2", "4"]
+    assert [tick["text"] for tick in solid["axes"][0]["ticks"]] == ["−3", "−2", "−1", *"01234"]
     for index, axis in enumerate(solid["axes"]):
         for tick in axis["ticks"]:
             ends = solid["centre"] + np.array(tick["ends"]) @ solid["moves"]
@@ -153,23 +153,26 @@ def test_the_data_has_most_of_the_fit_view_and_the_flat_start_has_a_band():
     view = unpacked(run_scene(experiment))["views"]["fit"]
     axis = view["figure"]["layout"]["yaxis"]
     assert np.ptp(experiment.dataset.y) / np.ptp(axis["range"]) * np.ptp(axis["domain"]) > 0.7
-    assert view["band"]["value"] == pytest.approx(0, abs=1e-12)
+    assert [band["value"] for band in view["bands"]] == [0]
 
 
-def test_a_diverging_line_is_in_the_fit_view_for_its_first_swings():
+def test_a_diverging_line_swings_between_two_bands_and_the_data_keeps_its_room():
     experiment = sample_run("course-exercise", learning_rate=0.08)
     x, y = experiment.dataset.X[:, 0], experiment.dataset.y
-    low, high = unpacked(run_scene(experiment))["views"]["fit"]["figure"]["layout"]["yaxis"]["range"]
+    view = unpacked(run_scene(experiment))["views"]["fit"]
+    low, high = (band["value"] for band in view["bands"])
     line = np.zeros_like(x)
     for _step in range(6):
         line = line - 0.08 * (np.mean(line - y) + np.mean((line - y) * x) * x)
         assert low < line.min() < line.max() < high
     assert high - low < 15
+    axis = view["figure"]["layout"]["yaxis"]
+    assert np.ptp(y) / np.ptp(axis["range"]) * np.ptp(axis["domain"]) > 0.55
 
 
 def test_a_diverging_line_is_in_sight_in_a_race_too():
     runs = [sample_run("age-height", learning_rate=rate, epochs=20) for rate in (0.5, 2.05)]
-    low, high = unpacked(race_scene(named(runs)))["views"]["fit"]["figure"]["layout"]["yaxis"]["range"]
+    low, high = (band["value"] for band in unpacked(race_scene(named(runs)))["views"]["fit"]["bands"])
     # On standardised data, each step multiplies the error of the mean by 1 - rate.
     means = runs[0].dataset.y.mean() * (1 - (1 - 2.05) ** np.arange(10))
     assert low < means.min() < means.max() < high
