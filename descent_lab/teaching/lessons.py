@@ -9,6 +9,7 @@ import gd_core as gd
 from descent_lab.experiment import Experiment, Pipeline
 from descent_lab.figures.packing import Json
 from descent_lab.figures.scene import race_scene, run_scene
+from descent_lab.figures.style import with_minus
 from descent_lab.messages import Message, _
 from descent_lab.reading import Table
 from descent_lab.settings import Settings
@@ -62,7 +63,7 @@ def _nearest(guesses: list[float], truth: float) -> int:
 
 
 def _theta(values: np.ndarray) -> str:
-    return vector([brief(value, 4) for value in values])
+    return with_minus(vector([brief(value, 4) for value in values]))
 
 
 def _line_and_cost(line: Experiment) -> Quiz:
@@ -232,7 +233,8 @@ def _many_features(houses: Experiment) -> Quiz:
             count=len(houses.terms),
             size=problem.size,
             values=", ".join(
-                f"{name} {brief(value)}" for name, value in zip(houses.terms, model.coefficients, strict=True)
+                f"{name}\N{NO-BREAK SPACE}{with_minus(brief(value))}"
+                for name, value in zip(houses.terms, model.coefficients, strict=True)
             ),
         ),
         _("Which feature moves the predicted price most from house to house?"),

@@ -1,10 +1,12 @@
 // Which way is downhill.
 import { downhillAt } from "../landscape.js";
+import { keptIn } from "./brush.js";
 
 /** @import { Brush } from "./brush.js" */
 /** @import { Easel } from "./draw.js" */
 
 const ARROW_LENGTH = 64;
+const LEAST_SHARE = 0.3;
 const FIELD_SPACING = 34;
 
 /** A move from a point, in pixels. @param {Geometry} geometry @param {number[]} point @param {number[]} move */
@@ -16,9 +18,14 @@ function inPixels({ project }, [x, y], [right, up]) {
 /** @param {Easel} easel @param {ArrowMark} mark @param {Pose} pose */
 export function drawArrow({ brush, geometry }, mark, { frame }) {
   const [start, move, unit] = [mark.start, mark.move, mark.unit].map((pair) => pair.map((all) => all[frame]));
-  const stretch = (ARROW_LENGTH * brush.size) / Math.hypot(...inPixels(geometry, start, unit));
-  const [right, down] = inPixels(geometry, start, move).map((length) => length * stretch);
   const [x, y] = geometry.project(start[0], start[1]);
+  const longer = inPixels(geometry, start, unit);
+  const usual = (ARROW_LENGTH * brush.size) / Math.hypot(...longer);
+  // Near an edge both arrows shrink alike, so that the longer one keeps its head.
+  const [endX, endY] = keptIn(geometry.box, [x + usual * longer[0], y + usual * longer[1]]);
+  const room = Math.min(Math.abs((endX - x) / longer[0]) || usual, Math.abs((endY - y) / longer[1]) || usual);
+  const stretch = Math.max(LEAST_SHARE * usual, Math.min(usual, room));
+  const [right, down] = inPixels(geometry, start, move).map((length) => length * stretch);
   if (Number.isFinite(right + down)) brush.arrow([x, y], [x + right, y + down], 2);
 }
 
