@@ -58,9 +58,10 @@ export class Player {
         root.focus({ preventScroll: true });
     });
     this.listening = new AbortController();
-    document.addEventListener("keydown", (event) => this.transport.press(event), {
-      signal: this.listening.signal,
-    });
+    const { signal } = this.listening;
+    document.addEventListener("keydown", (event) => this.transport.press(event), { signal });
+    // Streamlit forgets a press of Back if a report overtakes it.
+    addEventListener("popstate", () => clearTimeout(this.reporting), { signal });
   }
 
   /** The moment on show, by the scene's own clock. */

@@ -12,7 +12,6 @@ from streamlit.components.v1 import declare_component
 from descent_lab import player
 from descent_lab.figures.packing import Json
 from descent_lab.messages import _
-from descent_lab.ui.session import reported
 
 _PLOTLY_VERSION = version("plotly")
 _LOADER = player.source("loader.js")
@@ -31,7 +30,7 @@ def play(scene: Json, key: str, **listeners: Callable[[Any], None]) -> None:
     files["plotly"] += f"?v={_PLOTLY_VERSION}"
 
     def tell(event: str) -> None:
-        if (value := reported(key).get(event)) is not None:
+        if (value := st.session_state[key].get(event)) is not None:
             listeners[event](value)
 
     callbacks: dict[str, Any] = {f"on_{event}_change": partial(tell, event) for event in listeners}

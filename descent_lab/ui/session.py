@@ -8,7 +8,6 @@ from itertools import count
 from typing import Any, cast
 
 import streamlit as st
-from streamlit.runtime.state import get_session_state
 
 from descent_lab.experiment import Data, Experiment, Pipeline
 from descent_lab.messages import Message, _
@@ -183,12 +182,3 @@ def current() -> Session:
     if "session" not in st.session_state:
         st.session_state.session = Session()
     return cast(Session, st.session_state.session)
-
-
-def reported(key: str) -> Any:
-    """A widget's value, for its callback.
-
-    Reading `st.session_state[key]` would let a newer rerun end the callback, and lose the edit.
-    `to_dict()` does not, but may give the value of an earlier widget that had this key.
-    """
-    return get_session_state()._state[key]

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from descent_lab.messages import language
-from descent_lab.ui.session import current, reported
+from descent_lab.ui.session import current
 from descent_lab.ui.text import ROW_HEIGHT
 
 Rows = list[dict[str, str | None]]
@@ -58,7 +58,7 @@ def sheet(
     }
 
     def changed() -> None:
-        edits = reported(mounted.key)
+        edits = st.session_state[mounted.key]
         edited = _edited(mounted.rows, edits)
         spread = _spread_out(edited, list(columns))
         on_change(spread)

@@ -11,6 +11,7 @@ from descent_lab.messages import LANGUAGES, Message, _, language
 from descent_lab.teaching.samples import APP_FOLDER
 from descent_lab.ui import address
 from descent_lab.ui.browser.edits import keep_edits
+from descent_lab.ui.callbacks import let_callbacks_finish
 from descent_lab.ui.session import Session, current
 from descent_lab.ui.widgets import switch
 
@@ -41,6 +42,7 @@ def _streamlit_words() -> str:
 
 
 def navigate() -> None:
+    let_callbacks_finish()
     session = current()
     address.open_address(session)
     session.reruns += 1

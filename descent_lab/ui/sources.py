@@ -14,7 +14,7 @@ from descent_lab.messages import Message, _
 from descent_lab.reading import Source, order_pair, place_file
 from descent_lab.teaching.samples import SAMPLES, generated_line
 from descent_lab.ui import text
-from descent_lab.ui.session import Session, edited_from, reported
+from descent_lab.ui.session import Session, edited_from
 from descent_lab.ui.widgets import bound, choose, remembered
 
 _ALWAYS_OFFERED = {"pasted": Message("Paste a table…"), "generated": Message("Generate points…")}
@@ -73,7 +73,7 @@ def _uploader(label: str, name: str, take: Callable[[Files], None], *, several: 
     key = f"{name}{count}"
 
     def changed() -> None:
-        uploads = reported(key) if several else [reported(key)]
+        uploads = st.session_state[key] if several else [st.session_state[key]]
         # A browser that is a rerun behind still lists files that were taken and deleted.
         files = tuple(
             Source(file.name, file.getvalue()) for file in uploads if isinstance(file, UploadedFile)

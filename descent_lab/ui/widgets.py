@@ -15,7 +15,7 @@ from descent_lab import parsing
 from descent_lab.messages import Refusal, _, language
 from descent_lab.settings import SETTINGS, Settings
 from descent_lab.ui import text
-from descent_lab.ui.session import current, reported
+from descent_lab.ui.session import current
 
 Listener = Callable[[Any], None]
 
@@ -63,9 +63,11 @@ def bound(
         st.session_state[key] = value
 
     def changed() -> None:
-        if (new := reported(key)) == shown.value:
+        if (new := st.session_state[key]) == shown.value:
             return
         shown.value, shown.edited = new, True
+        # An edit that comes after the turn to another page is part of it, and no new entry in the history.
+        session.page = shown.page
         if keeps_error:
             on_change(new)
             return

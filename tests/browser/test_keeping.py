@@ -47,6 +47,8 @@ def test_a_value_typed_without_enter_outlasts_a_tap_on_another_page(visit):
     page.get_by_role("link", name="Check").tap()
     expect(page).to_have_url(re.compile("/check.*epochs=17"))
     expect(page.get_by_role("textbox", name="Epochs", exact=True)).to_have_value("17")
+    page.go_back()
+    expect(verdict(page)).to_contain_text("Converged")
 
 
 def test_own_data_keeps_its_choices_across_a_sample_back_and_forward(visit):

@@ -9,7 +9,7 @@ import streamlit as st
 from descent_lab.links.blob import pack, unpack
 from descent_lab.messages import Refusal
 from descent_lab.reading import Table
-from descent_lab.ui.session import Session, edited_from, reported
+from descent_lab.ui.session import Session, edited_from
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 _KEY = "edits"
@@ -17,7 +17,7 @@ _KEY = "edits"
 
 def keep_edits(session: Session) -> None:
     def take_back() -> None:
-        for source, text in reported(_KEY)["kept"].items():
+        for source, text in st.session_state[_KEY]["kept"].items():
             if edited_from(source) and source not in session.own:
                 with suppress(Refusal):
                     session.restore_edit(source, unpack(text))

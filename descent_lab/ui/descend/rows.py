@@ -11,7 +11,7 @@ from descent_lab.messages import _
 from descent_lab.reading import Dataset, Kind, Table
 from descent_lab.reading.arrays import Indices
 from descent_lab.ui import text
-from descent_lab.ui.session import Session, reported
+from descent_lab.ui.session import Session
 from descent_lab.ui.widgets import bound, remembered, switch
 
 ROWS_A_PAGE = 500
@@ -63,7 +63,7 @@ def show_rows(session: Session, dataset: Dataset) -> None:
         )
 
     def take_ticks() -> None:
-        ticks = {rows[place]: edit["use"] for place, edit in reported(key)["edited_rows"].items()}
+        ticks = {rows[place]: edit["use"] for place, edit in st.session_state[key]["edited_rows"].items()}
         session.change(_row_settings(session, table, ticks))
         # A row with a gap stays out, and a new editor takes its tick away.
         complete = not any(np.isnan(column.values[list(ticks)]).any() for column in dataset.in_use)

@@ -1,8 +1,11 @@
 """What a person typed, placed or chose stays until they change it."""
 
+from dataclasses import replace
+
 import pytest
 from apptesting import address, name_of, on_tab, opened, reopened, session, unfolded, upload, widget, words
-from streamlit.runtime.state import SafeSessionState, SessionState
+from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequests, ScriptRequestType
+from streamlit.runtime.state import SessionState
 
 from descent_lab.reading import table_from_columns
 
@@ -84,20 +87,21 @@ def test_a_browser_that_misses_being_told_a_value_finds_it_as_the_default():
     assert widget(app.text_input, "epochs").proto.default == "7"
 
 
-def test_an_edit_is_taken_though_a_newer_rerun_is_waiting(monkeypatch):
-    call_callbacks, read = SessionState._call_callbacks, SafeSessionState.__getitem__
+def test_a_click_and_an_edit_are_taken_though_a_newer_rerun_is_waiting(monkeypatch):
+    app = opened(sample="course-exercise", learning_rate="0.08")
+    started = ScriptRequests.on_scriptrunner_ready
 
-    def while_a_rerun_waits(state, **options):
-        # Streamlit would end the callback at any such read.
-        monkeypatch.setattr(SafeSessionState, "__getitem__", lambda _state, key: pytest.fail(key))
-        try:
-            call_callbacks(state, **options)
-        finally:
-            monkeypatch.setattr(SafeSessionState, "__getitem__", read)
+    def overtaken(requests):
+        request = started(requests)
+        if request.type is ScriptRequestType.RERUN:
+            requests.request_rerun(replace(request.rerun_data, widget_states=None))
+        return request
 
-    monkeypatch.setattr(SessionState, "_call_callbacks", while_a_rerun_waits)
-    app = widget(upload(opened(), TABLE).text_input, "epochs").input("3").run()
-    assert address(app) == {"v": "1", "epochs": "3", "sample": "own"}
+    monkeypatch.setattr(ScriptRequests, "on_scriptrunner_ready", overtaken)
+    widget(app.text_input, "epochs").input("3")
+    widget(app.button, "fix-rate-too-large-0").click().run()
+    assert session(app).settings.learning_rate < 0.0713
+    assert session(app).settings.epochs == 3
 
 
 @pytest.mark.parametrize("backwards", [False, True])
