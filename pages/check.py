@@ -17,6 +17,9 @@ with st.container():
     if prepared.refusal:
         show_refusal(session, prepared)
 settings = as_homework(session.settings, session.stated)
-printed = check.ask(session, settings, len(prepared.dataset.y) if prepared.dataset else 0)
+printed, pressed = check.ask(session, settings, len(prepared.dataset.y) if prepared.dataset else 0)
 if not prepared.refusal:
-    check.answer(session, settings, printed)
+    with st.container(key="answer"):
+        check.answer(session, settings, printed)
+    if pressed:
+        check.scroll_to_answer(session)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from descent_lab.messages import Refusal, _, language
 from descent_lab.settings import Settings
-from descent_lab.teaching.homework import Checked, check_work
+from descent_lab.teaching.homework import ASSUMED, Checked, check_work
 from descent_lab.teaching.homework_scene import check_scene
 from descent_lab.ui import sidebar, text
 from descent_lab.ui.player import play
@@ -14,11 +14,16 @@ from descent_lab.ui.widgets import Form, remembered, type_in
 from descent_lab.wording import checks
 
 _EXAMPLE = "epoch 1: cost 0.5351, theta [0.0745 0.3800]\nepoch 2: cost 0.4992, theta [0.0129 -0.0101]"
+# The number makes each script a new one, which the browser runs.
+_SCROLL = """<script>
+document.querySelector(".st-key-answer :is(h1, .gd-alert)")?.scrollIntoView({{block: "nearest"}}) // {}
+</script>"""
 
 
-def ask(session: Session, settings: Settings, rows: int) -> str:
-    """What the visitor's code printed."""
-    form = Form(settings, session.change)
+def ask(session: Session, settings: Settings, rows: int) -> tuple[str, bool]:
+    """What the visitor's code printed, and whether they have just pressed Check."""
+    # Once the form is in use, what it assumes holds on the other pages too, so that they play the same run.
+    form = Form(settings, lambda values: session.change({**settings.part(ASSUMED), **values}))
     exercise, output = st.columns([2, 3], gap="large")
     with exercise:
         text.heading(_("Your exercise"))
@@ -33,8 +38,14 @@ def ask(session: Session, settings: Settings, rows: int) -> str:
         label = _("All of it: a final θ, or a log of θ or of costs, with its labels and other lines.")
         type_in(label, "printed", printed, set_printed, lines=True, placeholder=_EXAMPLE, height=200)
         # The box reports when it loses focus, which a click here brings about.
-        st.button(_("Check"), key="check", icon=":material/fact_check:", type="primary")
-    return str(printed)
+        pressed = st.button(_("Check"), key="check", icon=":material/fact_check:", type="primary")
+    return str(printed), pressed
+
+
+def scroll_to_answer(session: Session) -> None:
+    """On a phone, or with more settings open, it is out of sight."""
+    with st.container(key="unseen-scroll"):
+        st.html(_SCROLL.format(session.reruns), unsafe_allow_javascript=True)
 
 
 def answer(session: Session, settings: Settings, printed: str) -> None:

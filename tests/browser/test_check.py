@@ -18,6 +18,15 @@ def test_a_pasted_path_plays_beside_the_right_one_and_rests_where_they_part(visi
     expect(page.locator(".gd-notice")).to_contain_text("The first difference is at epoch 4")
 
 
+def test_check_brings_its_answer_into_sight(visit):
+    page = visit("check?sample=five-points&learning-rate=0.01&epochs=1", **FLAT, **PHONE)
+    page.get_by_text("More settings").click()
+    expect(button(page, "Reset the method")).to_be_visible()
+    page.locator("textarea").fill("0.2308 0.7904")
+    page.get_by_test_id("stMain").get_by_role("button", name="Check").click()
+    expect(verdict(page)).to_be_in_viewport(ratio=1)
+
+
 def test_every_method_is_in_sight_in_chinese_on_a_phone(visit):
     page = visit("check?lang=zh", **FLAT, **PHONE)
     methods = page.get_by_test_id("stMain").get_by_role("radio")

@@ -7,6 +7,7 @@ from students import Student
 
 import descent_lab as lab
 import gd_core as gd
+from descent_lab.teaching.samples import SAMPLES
 from descent_lab.wording.slips import SLIPS
 
 X, Y = [1, 2, 4, 3, 5], [1, 3, 3, 2, 5]
@@ -42,6 +43,20 @@ def test_an_exercise_that_asks_for_the_slip_makes_the_code_right(slips):
     assert "If your exercise asks for this" in words(app)
     widget(app.button, "excuse").click().run()
     assert "Correct" in words(app)
+
+
+def test_descend_plays_the_run_that_was_set_up_for_a_check():
+    app = opened("check", sample="tips", batch_size="1", epochs="1")
+    widget(app.text_input, "learning_rate").input("0.001").run()
+    table = SAMPLES["tips"].load()
+    x, y = (
+        next(column.values for column in table.columns if column.name == name)
+        for name in ("total_bill", "tip")
+    )
+    theta = np.zeros(2)
+    for row, actual in zip(np.column_stack([np.ones_like(x), x]), y, strict=True):
+        theta -= 0.001 * (row @ theta - actual) * row
+    assert f"{theta[1]:.4f} × total_bill" in words(app.switch_page("pages/descend.py").run(), "gd-verdict")
 
 
 def test_unreadable_text_is_refused_and_stays_in_the_box():
