@@ -49,6 +49,9 @@ def visit(browser, request):
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack or error))
         page.on("request", check)
+        # pytest shows these only if the test fails.
+        page.on("console", lambda message: print("console:", message.text))
+        page.on("requestfailed", lambda sent: print("failed:", sent.url[:200], sent.failure))
         page.goto(address if "://" in address else request.getfixturevalue("server").url + address)
         return page
 
