@@ -11,7 +11,7 @@ from descent_lab.messages import LANGUAGES, Message, _, language
 from descent_lab.teaching.samples import APP_FOLDER
 from descent_lab.ui import address
 from descent_lab.ui.browser.edits import keep_edits
-from descent_lab.ui.callbacks import let_callbacks_finish
+from descent_lab.ui.reruns import lose_nothing_to_reruns
 from descent_lab.ui.session import Session, current
 from descent_lab.ui.widgets import switch
 
@@ -42,7 +42,7 @@ def _streamlit_words() -> str:
 
 
 def navigate() -> None:
-    let_callbacks_finish()
+    lose_nothing_to_reruns()
     session = current()
     address.open_address(session)
     session.reruns += 1

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 from apptesting import address, name_of, on_tab, opened, reopened, session, unfolded, upload, widget, words
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequests, ScriptRequestType
 from streamlit.runtime.state import SessionState
 
@@ -102,6 +104,16 @@ def test_a_click_and_an_edit_are_taken_though_a_newer_rerun_is_waiting(monkeypat
     widget(app.button, "fix-rate-too-large-0").click().run()
     assert session(app).settings.learning_rate < 0.0713
     assert session(app).settings.epochs == 3
+
+
+@pytest.mark.parametrize("kind", ["file_urls_response", "backend_operation_response"])
+def test_the_answer_to_an_upload_or_a_download_outlasts_the_start_of_a_rerun(kind):
+    opened()
+    queue, answer = ForwardMsgQueue(), ForwardMsg(**{kind: {}})
+    queue.enqueue(ForwardMsg(logo={}))
+    queue.enqueue(answer)
+    queue.clear(retain_lifecycle_msgs=True)
+    assert queue.flush() == [answer]
 
 
 @pytest.mark.parametrize("backwards", [False, True])
