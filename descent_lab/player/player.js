@@ -60,8 +60,6 @@ export class Player {
     this.listening = new AbortController();
     const { signal } = this.listening;
     document.addEventListener("keydown", (event) => this.transport.press(event), { signal });
-    // Streamlit forgets a press of Back if a report overtakes it.
-    addEventListener("popstate", () => clearTimeout(this.reporting), { signal });
   }
 
   /** The moment on show, by the scene's own clock. */

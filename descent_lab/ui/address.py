@@ -1,7 +1,6 @@
 """Keep the address bar and the session in step."""
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from descent_lab import limits, links
 from descent_lab.links.blob import pack
@@ -24,10 +23,10 @@ def language_of(session: Session) -> str:
 
 def open_address(session: Session) -> None:
     """Take up the address at the start of a session, and after the browser's Back or Forward."""
-    context = get_script_run_ctx()
-    if session.reruns and not (context and context.is_history_navigation):
-        return
-    if not (parameters := st.query_params.to_dict()):
+    # A newer rerun can cut in at this line, so the flag is cleared after it.
+    parameters = st.query_params.to_dict()
+    is_new, session.address_is_new = session.address_is_new, False
+    if not (is_new and parameters):
         return
     session.opened_with, session.notice = dict(parameters), None
     session.language = _language(parameters.get("lang")) or session.language

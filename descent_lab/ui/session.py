@@ -44,6 +44,8 @@ class Session:
     notice: object = None
     """Shown at the top of the page until the data or a setting changes."""
     page_values: dict[str, Any] = field(default_factory=dict)
+    address_is_new: bool = True
+    """At the start, and after Back or Forward, until the address is taken up."""
     opened_with: dict[str, str] | None = None
     """The query of an address that is being opened, for its page to take what is its own."""
     page_state: dict[str, str] = field(default_factory=dict)

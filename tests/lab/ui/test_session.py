@@ -106,6 +106,26 @@ def test_a_click_and_an_edit_are_taken_though_a_newer_rerun_is_waiting(monkeypat
     assert session(app).settings.epochs == 3
 
 
+@pytest.mark.parametrize("while_it_waits", [True, False])
+def test_back_is_taken_though_a_newer_rerun_overtakes_it(monkeypatch, while_it_waits):
+    app = opened(sample="tips")
+    started = ScriptRequests.on_scriptrunner_ready
+
+    def overtaken(requests):
+        monkeypatch.undo()
+        plain = started(requests).rerun_data
+        requests.request_rerun(replace(plain, is_history_navigation=True))
+        if while_it_waits:
+            requests.request_rerun(plain)
+        request = started(requests)
+        requests.request_rerun(plain)
+        return request
+
+    monkeypatch.setattr(ScriptRequests, "on_scriptrunner_ready", overtaken)
+    app.query_params = {"v": "1", "sample": "five-points"}
+    assert "y = 0.4000 + 0.8000 × x" in words(app.run())
+
+
 @pytest.mark.parametrize("kind", ["file_urls_response", "backend_operation_response"])
 def test_the_answer_to_an_upload_or_a_download_outlasts_the_start_of_a_rerun(kind):
     opened()
