@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start many processes, and without bytecode each would compile the app anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint messages bench
 
