@@ -57,10 +57,8 @@ def navigate() -> None:
     with st.container(key="unseen"):
         keep_edits(session)
         # So that screen readers and font choice follow.
-        st.html(
-            f'<script>document.documentElement.lang = "{language.get()}"</script>',
-            unsafe_allow_javascript=True,
-        )
+        speak = f'document.documentElement.lang = "{language.get()}"'
+        st.html(f"<script>{_asset('browser/history.js')}{speak}</script>", unsafe_allow_javascript=True)
     pages = [
         st.Page(path, title=str(title), icon=icon, default=path == HOME)
         for path, (title, icon) in _PAGES.items()

@@ -18,9 +18,20 @@ from browsing import (
     verdict,
     wait_for_views,
 )
+from deploying import settle
 from playwright.sync_api import expect
 
 TABLE = text_file("t.csv", "a,b,c\n1,1,3\n2,4,5\n3,9,7\n5,20,11\n")
+HELD_CONNECTION = """() => {
+    const {send} = WebSocket.prototype;
+    Object.assign(window, {held: [], heard: ""});
+    const hear = ({data}) => { heard += new TextDecoder().decode(data); };
+    WebSocket.prototype.send = function (data) {
+        this.addEventListener("message", hear);
+        const copy = data.slice();
+        held.push(() => send.call(this, copy));
+    };
+}"""
 
 
 def test_a_value_typed_without_enter_is_in_the_link_and_the_download(visit):
@@ -85,6 +96,26 @@ def test_one_press_of_back_returns_to_the_last_page_as_it_was(visit):
         expect(verdict(page)).to_contain_text(re.compile(f"^{lesson}"))
     page.go_back()
     expect(page.locator(".gd-legend")).to_contain_text("Newton")
+
+
+def test_a_late_answer_to_back_leaves_the_history_alone(visit):
+    page = visit("compare?v=1&view=race&race=batches&sample=houses", **FLAT)
+    wait_for_views(page)
+    page.get_by_role("link", name="Learn").click()
+    expect(page).to_have_url(re.compile("/learn.*lesson="))
+    page.get_by_role("link", name="Check").click()
+    expect(page).to_have_url(re.compile(r"/check\?v=1&sample=houses"))
+    settle(page)
+    addresses = "navigation.entries().map(({url}) => url)"
+    before = page.evaluate(addresses)
+    page.evaluate(HELD_CONNECTION)
+    page.go_back()
+    page.go_back()
+    page.evaluate("held.shift()()")
+    page.wait_for_function("heard.includes('Make a prediction')")
+    page.evaluate("held.shift()()")
+    expect(page.locator(".gd-legend")).to_be_visible()
+    assert (page.url, page.evaluate(addresses)) == (before[0], before)
 
 
 def test_back_returns_to_the_lesson_that_opened_a_run(visit):
