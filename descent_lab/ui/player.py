@@ -30,7 +30,8 @@ def play(scene: Json, key: str, **listeners: Callable[[Any], None]) -> None:
     files["plotly"] += f"?v={_PLOTLY_VERSION}"
 
     def tell(event: str) -> None:
-        if (value := st.session_state[key].get(event)) is not None:
+        # An event can arrive after the player's page has been left.
+        if (value := st.session_state.get(key, {}).get(event)) is not None:
             listeners[event](value)
 
     callbacks: dict[str, Any] = {f"on_{event}_change": partial(tell, event) for event in listeners}

@@ -1,10 +1,13 @@
 """What a person typed, placed or chose stays until they change it."""
 
+import json
 from dataclasses import replace
 
 import pytest
 from apptesting import address, name_of, on_tab, opened, reopened, session, unfolded, upload, widget, words
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequests, ScriptRequestType
 from streamlit.runtime.state import SessionState
@@ -124,6 +127,14 @@ def test_back_is_taken_though_a_newer_rerun_overtakes_it(monkeypatch, while_it_w
     monkeypatch.setattr(ScriptRequests, "on_scriptrunner_ready", overtaken)
     app.query_params = {"v": "1", "sample": "five-points"}
     assert "y = 0.4000 + 0.8000 × x" in words(app.run())
+
+
+def test_a_report_from_the_player_may_come_with_the_turn_to_another_page():
+    app = opened()
+    player = next(each.proto.id for each in app.get("bidi_component") if each.proto.id.endswith("-player"))
+    report = json.dumps([{"event": "step", "value": {"id": "", "step": 1}}])
+    states = WidgetStates(widgets=[{"id": _make_trigger_id(player, "events"), "json_trigger_value": report}])
+    assert "Your exercise" in words(app.switch_page("pages/check.py")._run(states))
 
 
 @pytest.mark.parametrize("kind", ["file_urls_response", "backend_operation_response"])
