@@ -179,11 +179,11 @@ def _on_one_axis(values: Array, framed: Array, exact: Array) -> tuple[Array, Jso
     smallest = np.abs(exact[np.abs(exact) >= largest * 1e-12]).min()
     if largest <= 12 * smallest:
         return values, style.axis(_("value"), style.padded(framed))
-    low, high = np.floor(np.log10([smallest, 10 * np.abs(framed).max()]))
-    powers = 10 ** np.arange(high, low, -np.ceil((high - low) / 3))
+    low, high = np.floor(np.log10([smallest, max(largest, np.abs(framed).max())]))
     unit = 10**low
-    # Ticks too near zero would crowd its own.
-    powers = powers[np.arcsinh(powers / unit) > np.ptp(np.arcsinh(framed / unit)) / 9]
+    least_gap = np.ptp(np.arcsinh(framed / unit)) / 8
+    powers = 10 ** np.arange(high, low - 1, -(least_gap // np.log(10) + 1))
+    powers = powers[np.arcsinh(powers / unit) > least_gap]
     ticks = np.concatenate([-powers, [0], powers])
     marked = {
         "tickvals": np.arcsinh(ticks / unit),

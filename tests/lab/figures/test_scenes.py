@@ -377,3 +377,12 @@ def test_odd_runs_make_valid_figures_with_finite_frames(X, y, settings):
             for cell in row
         ]
     assert not [text for text in words if "nan" in text or "inf" in text]
+
+
+def test_coefficients_of_unlike_size_have_ticks_on_both_sides_of_zero():
+    X = np.random.default_rng(0).normal(size=(50, 2))
+    scene = unpacked(run_scene(run_on(X, 250_000 + X @ [2100, -900])))
+    axis = scene["views"]["coefficients"]["figure"]["layout"]["yaxis"]
+    low, high = axis["range"]
+    shown = {text for at, text in zip(axis["tickvals"], axis["ticktext"], strict=True) if low <= at <= high}
+    assert shown == {"−1,000", "0", "1,000", "10,000", "100,000"}
