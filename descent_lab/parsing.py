@@ -26,14 +26,24 @@ def _float(text: str) -> float:
         return math.nan
 
 
+def _number(text: str, label: Message) -> float:
+    if re.fullmatch(r"\s*-?\d+,\d+\s*", _ascii_signs(text)):
+        raise Refusal(
+            "{label}: “{text}” has a comma. Type one number, with a point for decimals.",
+            label=label,
+            text=text[:40],
+        )
+    return _float(text)
+
+
 def finite(text: str, label: Message) -> float:
-    if not math.isfinite(value := _float(text)):
+    if not math.isfinite(value := _number(text, label)):
         raise Refusal("{label}: “{text}” is not a number. Type one such as 2.5.", label=label, text=text[:40])
     return value
 
 
 def positive(text: str, label: Message) -> float:
-    if not 0 < (value := _float(text)) < math.inf:
+    if not 0 < (value := _number(text, label)) < math.inf:
         raise Refusal(
             "{label}: “{text}” is not a number above 0. Type one such as 0.01.", label=label, text=text[:40]
         )
@@ -41,7 +51,7 @@ def positive(text: str, label: Message) -> float:
 
 
 def not_negative(text: str, label: Message) -> float:
-    if not 0 <= (value := _float(text)) < math.inf:
+    if not 0 <= (value := _number(text, label)) < math.inf:
         raise Refusal(
             "{label}: “{text}” is not a number from 0 up. Type one such as 1.", label=label, text=text[:40]
         )
@@ -49,7 +59,7 @@ def not_negative(text: str, label: Message) -> float:
 
 
 def below_one(text: str, label: Message) -> float:
-    if not 0 <= (value := _float(text)) < 1:
+    if not 0 <= (value := _number(text, label)) < 1:
         raise Refusal(
             "{label}: “{text}” must be at least 0 and below 1. Type a number such as 0.9.",
             label=label,

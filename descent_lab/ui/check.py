@@ -10,6 +10,7 @@ from descent_lab.ui import sidebar, text
 from descent_lab.ui.player import play
 from descent_lab.ui.progress import progress_bar
 from descent_lab.ui.session import Session
+from descent_lab.ui.sources import titles_of
 from descent_lab.ui.widgets import Form, remembered, type_in
 from descent_lab.wording import checks
 
@@ -27,7 +28,12 @@ def ask(session: Session, settings: Settings, rows: int) -> tuple[str, bool]:
     exercise, output = st.columns([2, 3], gap="large")
     with exercise:
         text.heading(_("Your exercise"))
-        text.aside(_("Choose its data in the sidebar."))
+        text.aside(
+            _(
+                "Its data is “{source}”. Choose other data in the sidebar.",
+                source=titles_of(session)[session.source],
+            )
+        )
         sidebar.choose_batch(form, rows)
         sidebar.choose_pace(form, None, blank=_("from your log"))
         form.field("scale")

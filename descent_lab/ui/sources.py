@@ -40,7 +40,7 @@ def files_of(session: Session) -> Files:
 
 
 def choose_source(session: Session) -> None:
-    choose(_("Data"), "source", _titles(session), session.source, session.use)
+    choose(_("Data"), "source", titles_of(session), session.source, session.use)
     # One container for whatever the source needs, so that the uploader below keeps its place.
     with st.container():
         if session.source == "pasted":
@@ -53,7 +53,7 @@ def choose_source(session: Session) -> None:
             _files_in_use(session, files_of(session))
 
 
-def _titles(session: Session) -> dict[str, object]:
+def titles_of(session: Session) -> dict[str, object]:
     titles: dict[str, object] = {}
     if files := files_of(session):
         titles["upload"] = " + ".join(file.name for file in files)

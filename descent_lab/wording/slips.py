@@ -294,6 +294,9 @@ def _cause(factor: float, check: gd.Check) -> str:
     causes = [
         str(_CAUSES[cause]) for cause in causes_of(factor, check.problem, check.plan) if cause in _CAUSES
     ]
-    if causes:
-        return _("The usual cause: {causes}.", causes=_("; or ").join(causes))
-    return _("That is what a learning rate of {rate} would do.", rate=brief(factor * check.plan.rate, 4))
+    as_rate = _("That is what a learning rate of {rate} would do.", rate=brief(factor * check.plan.rate, 4))
+    if not causes:
+        return as_rate
+    usual = _("The usual cause: {causes}.", causes=_("; or ").join(causes))
+    # The numbers cannot tell a factor in the code from another rate.
+    return f"{as_rate} {usual}" if factor > 0 else usual

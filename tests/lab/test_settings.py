@@ -47,6 +47,8 @@ def test_text_and_values_become_the_settings_own_type(name, given, held):
         ("ridge", -1, "from 0 up"),
         ("ridge", np.inf, "from 0 up"),
         ("beta", 1, "below 1"),
+        ("learning_rate", "0,05", "a point for decimals"),
+        ("ridge", "1,000", "has a comma"),
         ("holdout", 2.5, "neither a count"),
         ("holdout", "100%", "neither a count"),
         ("holdout", "0,200", "neither a count"),

@@ -58,7 +58,9 @@ def _typed_model(session: Session, experiment: Experiment) -> gd.Model | None:
     try:
         values = parsing.numbers(typed, _TYPED_COEFFICIENTS)
         if len(values) not in (0, size):
-            raise Refusal("Type {size} numbers, in the order of the table.", size=size)
+            raise Refusal(
+                "Type {size} numbers, in the order of the table, with a point for decimals.", size=size
+            )
     except Refusal as refusal:
         text.field_error(refusal)
         return None

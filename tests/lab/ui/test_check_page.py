@@ -76,6 +76,7 @@ def test_every_slip_has_its_words():
         ({"factors": 2.5}, "divides by the number of columns, and not of rows"),
         ({"factors": 0.1}, "a 0 too many or too few"),
         ({"factors": 0.37}, "a learning rate of 0.0037"),
+        ({"factors": [0.5, 0.5]}, "That is what a learning rate of 0.005 would do. The usual cause"),
         ({"factors": [1, 0]}, "θ1 takes 0 times the right step. The usual cause: it is never updated."),
         ({"columns": [0, 0]}, "gradient[1] = errors.sum() / m"),
         ({"start": [0.3, -0.7]}, "a start of its own"),
