@@ -273,14 +273,18 @@ def _step_factor(text: SlipText, loop: Loop, check: gd.Check) -> SlipText:
     factors = dict(list(enumerate(loop.factors or ()))[-check.problem.size :])
     if len(set(factors.values())) == 1:
         factor = factors[max(factors)]
-        meaning = _("Each step is {factor} times the right one.", factor=brief(factor, 4))
+        sentences = [_("Each step is {factor} times the right one.", factor=brief(factor, 4))]
+        if factor > 0:
+            # The numbers cannot tell one factor for all of θ from another rate.
+            rate = brief(factor * check.plan.rate, 4)
+            sentences.append(_("That is what a learning rate of {rate} would do.", rate=rate))
         return text._replace(
-            meaning=f"{meaning} {_cause(factor, check)}", wrong=f"theta -= {factor:.7g} * rate * gradient"
+            meaning=" ".join(sentences) + _cause(factor, check),
+            wrong=f"theta -= {factor:.7g} * rate * gradient",
         )
     wrong = {entry: factor for entry, factor in factors.items() if factor != 1}
     sentences = [
         _("θ{entry} takes {factor} times the right step.", entry=entry, factor=brief(factor, 4))
-        + " "
         + _cause(factor, check)
         for entry, factor in list(wrong.items())[:3]
     ]
@@ -291,12 +295,8 @@ def _step_factor(text: SlipText, loop: Loop, check: gd.Check) -> SlipText:
 
 
 def _cause(factor: float, check: gd.Check) -> str:
+    """A sentence to append, if the factor has a usual cause."""
     causes = [
         str(_CAUSES[cause]) for cause in causes_of(factor, check.problem, check.plan) if cause in _CAUSES
     ]
-    as_rate = _("That is what a learning rate of {rate} would do.", rate=brief(factor * check.plan.rate, 4))
-    if not causes:
-        return as_rate
-    usual = _("The usual cause: {causes}.", causes=_("; or ").join(causes))
-    # The numbers cannot tell a factor in the code from another rate.
-    return f"{as_rate} {usual}" if factor > 0 else usual
+    return " " + _("The usual cause: {causes}.", causes=_("; or ").join(causes)) if causes else ""

@@ -86,6 +86,13 @@ def test_an_explanation_is_particular(choices, sentence):
     assert sentence in report(Student(X, Y, 0.01, 20, **choices))
 
 
+@pytest.mark.parametrize("factor", [2, 0.37])
+def test_a_factor_on_one_parameter_is_not_put_down_to_the_rate(factor):
+    said = report(Student(X, Y, 0.01, 20, factors=[1, factor]))
+    assert f"θ1 takes {factor} times the right step." in said
+    assert "a learning rate of" not in said
+
+
 def test_an_unexplained_path_gets_the_arithmetic_of_its_first_wrong_step():
     said = report(Student(X, Y, 0.01, 20, "squared-error"))
     assert "The first difference is at epoch 1" in said
