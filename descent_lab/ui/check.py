@@ -28,12 +28,7 @@ def ask(session: Session, settings: Settings, rows: int) -> tuple[str, bool]:
     exercise, output = st.columns([2, 3], gap="large")
     with exercise:
         text.heading(_("Your exercise"))
-        text.aside(
-            _(
-                "Its data is “{source}”. Choose other data in the sidebar.",
-                source=titles_of(session)[session.source],
-            )
-        )
+        text.aside(_("Data chosen in the sidebar: {source}", source=titles_of(session)[session.source]))
         sidebar.choose_batch(form, rows)
         sidebar.choose_pace(form, None, blank=_("from your log"))
         form.field("scale")
